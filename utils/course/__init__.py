@@ -1,0 +1,5 @@
+"""Finding, copying, running and reading lessons."""
+
+from utils.course.lessons import Lesson, all_lessons, duration, find, select
+
+__all__ = ["Lesson", "all_lessons", "duration", "find", "select"]

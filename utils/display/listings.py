@@ -1,0 +1,41 @@
+"""Source listings, and questions with their answers folded away."""
+
+import inspect
+import textwrap
+from typing import Any
+
+from IPython.display import Markdown, display
+
+from utils import questions
+
+_CIRCLED = "①②③④⑤"
+_KINDS = {"choice": "객관식", "short": "단답형", "essay": "서술형"}
+
+
+def source(*definitions: Any) -> None:
+    """List the real source of functions, methods or classes."""
+    code = "\n\n".join(textwrap.dedent(inspect.getsource(item)) for item in definitions)
+    display(Markdown(f"```python\n{code}```"))
+
+
+def folded(summary: str, body: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def quiz(lesson: str) -> None:
+    """A lesson's questions from the bank."""
+    numbered = enumerate(questions.for_lesson(lesson), start=1)
+    display(Markdown("\n\n---\n\n".join(_as_markdown(*pair) for pair in numbered)))
+
+
+def _as_markdown(number: int, question: questions.Question) -> str:
+    choices = {choice: f"{mark} {choice}" for mark, choice in zip(_CIRCLED, question.choices(), strict=False)}
+    answer = choices.get(question.answer, question.answer)
+    headings = ("모범 답안", "채점 포인트") if question.kind == "essay" else ("정답", "해설")
+    body = f"**{headings[0]}**: {answer}\n\n**{headings[1]}**: {question.explanation}"
+    parts = [
+        f"**문제 {number}** ({_KINDS[question.kind]}) {question.question}",
+        "  \n".join(choices.values()),
+        folded("답 보기", body),
+    ]
+    return "\n\n".join(filter(None, parts))

@@ -1,0 +1,81 @@
+"""Tables of values, layers and scores."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+from IPython.display import display
+
+from utils.display.plots import axes_or_new
+from utils.display.style import BLUE, GREY
+from utils.scores import METRIC_NAMES, Score
+
+
+def table(rows: Iterable[Mapping[str, Any]]) -> None:
+    """Show dicts as rows, their keys as the header. Values are shown whole, as text."""
+    rows = list(rows)
+    if not rows:
+        print("(해당하는 행이 없습니다)")
+        return
+    lines = [[str(name) for name in rows[0]], *([_text(v) for v in row.values()] for row in rows)]
+    header, *body = (
+        "<tr>"
+        + "".join(f'<{tag} style="text-align: left">{inert(cell)}</{tag}>' for cell in line)
+        + "</tr>"
+        for tag, line in zip(["th", *["td"] * len(rows)], lines, strict=True)
+    )
+    page = f"<table><thead>{header}</thead><tbody>{''.join(body)}</tbody></table>"
+    display({"text/html": page, "text/plain": "\n".join(map(" | ".join, lines))}, raw=True)
+
+
+def inert(text: str) -> str:
+    """Text for a page, where it can be neither markup nor (between dollar signs) an equation."""
+    return escape(text).replace("$", "<span>$</span>")
+
+
+def _text(value: Any) -> str:
+    return f"{value:,}" if type(value) is int else str(value)
+
+
+def layer_table(model: Any) -> None:
+    """`model.summary()` in brief: each layer's output shape and parameter count."""
+    rows = [
+        (type(layer).__name__, _shapes(layer.output), layer.count_params())
+        for layer in model.layers
+    ]
+    header = ("층", "출력 모양", "파라미터 수")
+    total = ("합계", "", model.count_params())
+    table(dict(zip(header, row, strict=True)) for row in [*rows, total])
+
+
+def _shapes(output: Any) -> str:
+    tensors = output if isinstance(output, list | tuple) else [output]
+    return ", ".join(str(tuple(tensor.shape)) for tensor in tensors)
+
+
+def compare_scores(scores: Sequence[Score]) -> None:
+    """A table of the scores, and a chart of their 95% intervals."""
+    metric = METRIC_NAMES[scores[0].metric]
+    table(
+        {
+            "모델": score.model + (" (기준선)" if score.baseline else ""),
+            metric: f"{score.value:.2f}",
+            "95% 구간": f"{score.low:.2f} ~ {score.high:.2f}",
+            "파라미터 수": score.parameters,
+            "훈련 시간": f"{score.train_seconds:.1f}초",
+            "테스트 데이터": f"{score.corpus} {score.test_rows:,}개",
+        }
+        for score in scores
+    )
+    # The majority-class baseline would squeeze the intervals that matter into dots.
+    charted = [score for score in scores if score.parameters] or list(scores)
+    ax = axes_or_new(None, 7, 0.9 + 0.36 * len(charted))
+    for row, score in enumerate(charted):
+        colour = GREY if score.baseline else BLUE
+        ax.plot([score.low, score.high], [row, row], "|-", c=colour)
+        ax.plot(score.value, row, "o", c=colour)
+    is_mixed = len({score.corpus for score in charted}) > 1
+    names = [f"{score.model}, {score.corpus}" if is_mixed else score.model for score in charted]
+    ax.set_yticks(range(len(charted)), names)
+    ax.set(xlabel=f"테스트 {metric} (점)과 95% 구간 (선)", ylim=(len(charted) - 0.5, -0.5))
+    ax.grid(axis="x", alpha=0.3)

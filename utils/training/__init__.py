@@ -1,0 +1,13 @@
+"""What surrounds a lesson's own `compile` and `fit`. Importing this loads Keras."""
+
+import logging
+import warnings
+
+from utils.training.batching import batches, predict, predict_steps
+from utils.training.progress import Progress
+
+__all__ = ["Progress", "batches", "predict", "predict_steps"]
+
+# Both notices are false alarms here: `batches` shuffles, and each new model is traced on purpose.
+warnings.filterwarnings("ignore", "`shuffle=True` was passed")
+logging.getLogger("tensorflow").addFilter(lambda record: "retracing" not in record.getMessage())
