@@ -12,7 +12,8 @@ from seqeval.metrics.sequence_labeling import get_entities
 
 from utils.errors import CourseError
 from utils.metrics import (
-    entity_f1_interval,
+    Estimate,
+    entity_f1,
     entity_scores,
     entity_scores_by_type,
     illegal_transitions,
@@ -66,7 +67,7 @@ def test_no_entities_score_zero(tags: list[list[str]]) -> None:
     scores = entity_scores(tags, tags)
     assert (scores.precision, scores.recall, scores.f1) == (0, 0, 0)
     assert entity_scores_by_type(tags, tags) == {}
-    assert entity_f1_interval(tags, tags) == (0, 0)
+    assert entity_f1(tags, tags) == Estimate("f1", 0, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -94,9 +95,9 @@ def test_impossible_spans_are_explained(span: tuple[int, int, str]) -> None:
 def test_interval_is_seeded_and_matches_the_binomial() -> None:
     # With one entity a sentence on both sides, F1 is a share: 0.8 ± 1.96 * 0.02.
     true, predicted = [["B-PER"]] * 400, [["B-PER"]] * 320 + [["B-LOC"]] * 80
-    interval = entity_f1_interval(true, predicted)
-    assert interval == pytest.approx((0.761, 0.839), abs=0.006)
-    assert interval == entity_f1_interval(true, predicted)
+    estimate = entity_f1(true, predicted)
+    assert (estimate.low, estimate.value, estimate.high) == pytest.approx((76.1, 80, 83.9), abs=0.6)
+    assert estimate == entity_f1(true, predicted)
 
 
 def test_needs_no_keras() -> None:

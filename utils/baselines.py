@@ -1,7 +1,9 @@
-"""The simple classifiers that a neural model has to beat. Each records its test score."""
+"""The simple models that a neural one has to beat."""
 
 import time
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from statistics import mode
 
 import numpy as np
 from scipy import sparse
@@ -76,6 +78,27 @@ def tfidf_svm(
     seconds = time.perf_counter() - start
     predicted = model.predict(weighting.transform(counter.count(test)))
     return _record("TF-IDF + 선형 SVM", corpus, predicted, seconds, model.coef_.size)
+
+
+def commonest_tags(corpus: Corpus) -> Callable[[Sequence[str]], list[str]]:
+    """A lookup tagger: each word's commonest training tag, else the commonest of rare words."""
+    seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for words, tags in zip(corpus.train["tokens"], corpus.train["tags"], strict=True):
+        for word, tag in zip(words, tags, strict=True):
+            seen[word][tag] += 1
+    table = {word: tags.most_common(1)[0][0] for word, tags in seen.items()}
+    fewest = min(tags.total() for tags in seen.values())
+    fallback = mode(table[word] for word, tags in seen.items() if tags.total() == fewest)
+    return lambda words: [table.get(word, fallback) for word in words]
+
+
+def lookup_tagger(corpus: Corpus, measure: metrics.TagMeasure) -> scores.Score:
+    """Tag every word by `commonest_tags`, whatever its context."""
+    start = time.perf_counter()
+    tag = commonest_tags(corpus)
+    seconds = time.perf_counter() - start
+    estimate = measure(list(corpus.test["tags"]), list(map(tag, corpus.test["tokens"])))
+    return scores.record("단어별 최빈 태그", corpus, estimate, seconds, 0, baseline=True)
 
 
 def _record(

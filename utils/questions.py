@@ -42,4 +42,6 @@ def for_lesson(lesson: str) -> list[Question]:
 
 
 def bank() -> list[Question]:
-    return [question for path in sorted(FOLDER.glob("*.toml")) for question in for_lesson(path.stem)]
+    return [
+        question for path in sorted(FOLDER.glob("*.toml")) for question in for_lesson(path.stem)
+    ]

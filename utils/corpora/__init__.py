@@ -9,16 +9,24 @@ from utils.corpora.classification import (
     read_sms_spam,
 )
 from utils.corpora.corpus import SPLIT_SEED, Corpus
+from utils.corpora.glove import WordVectors, load_glove
+from utils.corpora.nltk_chunker import prepare_nltk_chunker
 from utils.corpora.reuters import load_reuters
+from utils.corpora.tagging import load_conll, load_treebank
 
 __all__ = [
     "SPLIT_SEED",
     "Corpus",
+    "WordVectors",
+    "load_conll",
+    "load_glove",
     "load_imdb",
     "load_nsmc",
     "load_reuters",
     "load_sms_spam",
     "load_snips",
     "load_steam",
+    "load_treebank",
+    "prepare_nltk_chunker",
     "read_sms_spam",
 ]

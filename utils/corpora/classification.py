@@ -33,7 +33,9 @@ def read_sms_spam() -> pd.DataFrame:
 def load_sms_spam() -> Corpus:
     """Distinct SMS messages, a stratified 20% of them for the test."""
     files = locate("sms_spam")
-    rows = files.read("spam.csv", lambda path: _labelled(_read_sms(path), "v2", "v1", "ham", "spam"))
+    rows = files.read(
+        "spam.csv", lambda path: _labelled(_read_sms(path), "v2", "v1", "ham", "spam")
+    )
     train, test = split(rows.drop_duplicates("text"), 0.2)
     return _corpus(files, train, test, ("정상", "스팸"), validation_share=0.15)
 

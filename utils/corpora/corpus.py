@@ -5,12 +5,18 @@ from typing import TypeVar
 
 import pandas as pd
 
+from utils.errors import CourseError
 from utils.settings import Size
 
 Setting = TypeVar("Setting")
 
 # Fixed, so that DLNLP_SEED never moves a row between training and test.
 SPLIT_SEED = 0
+
+
+def marked_name(title: str, size: Size) -> str:
+    """The name that scores carry, so that a sample's cannot pass for a real one."""
+    return f"{title} (sample)" if size == "sample" else title
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,12 +32,16 @@ class Corpus:
 
     @property
     def name(self) -> str:
-        """The name that scores carry, so that a sample's cannot pass for a real one."""
-        return f"{self.title} (sample)" if self.size == "sample" else self.title
+        return marked_name(self.title, self.size)
 
     def by_size(self, *, sample: Setting, laptop: Setting, full: Setting) -> Setting:
         """The setting that suits what was really loaded."""
         return {"sample": sample, "laptop": laptop, "full": full}[self.size]
+
+    def tag_ids(self, rows: pd.DataFrame) -> list[list[int]]:
+        """Each sentence's tags as indexes into `classes`."""
+        ids = {tag: number for number, tag in enumerate(self.classes)}
+        return [[ids[tag] for tag in tags] for tags in rows["tags"]]
 
     def __repr__(self) -> str:
         return (
@@ -46,7 +56,14 @@ def split(
     """Shuffle the rows and hold out a share of them, by default in equal class ratios."""
     from sklearn.model_selection import train_test_split
 
-    kept, held_out = train_test_split(
-        rows, test_size=share, random_state=SPLIT_SEED, stratify=rows["label"] if stratify else None
-    )
+    labels = rows["label"] if stratify else None
+    try:
+        kept, held_out = train_test_split(
+            rows, test_size=share, random_state=SPLIT_SEED, stratify=labels
+        )
+    except ValueError:
+        raise CourseError(
+            f"데이터 {len(rows):,}개로는 훈련, 검증, 테스트로 나누기에 너무 적은 클래스가 있습니다. "
+            "DLNLP_DATA의 파일이 중간에 잘리지 않았는지 확인하세요."
+        ) from None
     return kept.reset_index(drop=True), held_out.reset_index(drop=True)

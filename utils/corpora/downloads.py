@@ -20,13 +20,14 @@ class UnreachableError(CourseError):
 
 @dataclass(frozen=True)
 class Download:
-    corpus: str
+    folder: str
     file_name: str
     url: str
     checksum: str
+    may_be_unpacked: bool = False  # an own copy may be the folder that this zip holds
 
-    def path_in(self, folder: Path) -> Path:
-        return folder / self.corpus / self.file_name
+    def path_in(self, root: Path) -> Path:
+        return root / self.folder / self.file_name
 
     @property
     def remedy(self) -> str:
@@ -47,16 +48,20 @@ def register() -> dict[str, Source]:
     entries = tomllib.loads((settings.DATA / "downloads.toml").read_text(encoding="utf-8"))
     sources = {}
     for corpus, entry in entries.items():
-        files = tuple(Download(corpus, name, **file) for name, file in entry.pop("files").items())
+        folder = entry.pop("folder", corpus)
+        files = tuple(Download(folder, name, **file) for name, file in entry.pop("files").items())
         sources[corpus] = Source(**entry, files=files)
     return sources
 
 
 def fetch(download: Download) -> Path:
     """The user's own copy as it is, or else the cached file, downloaded and verified."""
-    own_folder = settings.own_data_folder()
-    if own_folder and download.path_in(own_folder).is_file():
-        return download.path_in(own_folder)
+    if own_folder := settings.own_data_folder():
+        copy = download.path_in(own_folder)
+        if copy.is_file():
+            return copy
+        if download.may_be_unpacked and copy.with_suffix("").is_dir():
+            return copy.with_suffix("")
     path = download.path_in(settings.cache_folder())
     if not (path.is_file() and _is_intact(path, download.checksum)):
         _download(download, path)

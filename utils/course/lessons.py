@@ -23,6 +23,10 @@ class Lesson:
     def number(self) -> str:
         return self.relative_path.name[:2]
 
+    @property
+    def chapter(self) -> str:
+        return self.relative_path.parent.name
+
     def read(self) -> dict[str, Any]:
         """The notebook as plain JSON, which is far quicker than through nbformat."""
         try:
@@ -35,8 +39,15 @@ class Lesson:
             ) from None
 
     def title(self) -> str:
-        heading = "".join(self.read()["cells"][0]["source"]).splitlines()[0]
-        return heading.removeprefix(f"# {self.number}. ")
+        return self._opening_line(f"# {self.number}. ")
+
+    def topics(self) -> str:
+        """The lecture topics that the lesson covers."""
+        return self._opening_line("**강의 주제**: ")
+
+    def _opening_line(self, prefix: str) -> str:
+        lines = "".join(self.read()["cells"][0]["source"]).splitlines()
+        return next((line.removeprefix(prefix) for line in lines if line.startswith(prefix)), "")
 
     def saved_run(self) -> dict[str, Any]:
         """What `dlnlp run` noted about the run whose outputs are saved."""

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import nbformat
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -41,7 +42,10 @@ def run(lesson: Lesson, report: Callable[[str], None]) -> nbformat.NotebookNode:
             report(str(score))
 
     # With no kernel folders the kernel is this very Python, whatever else is installed.
-    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    kernel = AsyncKernelManager(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+        transport_encryption="auto" if zmq.has("curve") else "disabled",
+    )
     client = NotebookClient(
         notebook,
         km=kernel,

@@ -34,7 +34,9 @@ def _require_laptop(size: str) -> None:
 def as_page(notebook: nbformat.NotebookNode) -> bytes:
     """The notebook's file, with its run time stated and without widgets or progress bars."""
     run, title = notebook.metadata.dlnlp, notebook.cells[0]
-    line = f"**실행 시간**: {duration(run['seconds'])} (`{run['size']}` 크기, CPU {run['cores']}코어)"
+    line = (
+        f"**실행 시간**: {duration(run['seconds'])} (`{run['size']}` 크기, CPU {run['cores']}코어)"
+    )
     title.source = _RUN_TIME_LINE.sub(line, title.source)
     for cell in _code_cells(notebook):
         for output in cell.outputs:
@@ -50,7 +52,9 @@ def save(lesson: Lesson, executed: nbformat.NotebookNode) -> None:
     _require_laptop(executed.metadata.dlnlp["size"])
     notebook = nbformat.read(lesson.path, as_version=4)
     if code_hash(notebook) != code_hash(executed):
-        raise CourseError("실행하는 동안 레슨의 코드가 바뀌어 저장하지 않았습니다. 다시 실행하세요.")
+        raise CourseError(
+            "실행하는 동안 레슨의 코드가 바뀌어 저장하지 않았습니다. 다시 실행하세요."
+        )
     notebook.metadata = executed.metadata
     for cell, result in zip(_code_cells(notebook), _code_cells(executed), strict=True):
         cell.execution_count = result.execution_count

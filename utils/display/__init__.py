@@ -2,10 +2,18 @@
 
 from utils.display.diagrams import arrow, box, canvas, flow, unrolled_rnn
 from utils.display.listings import quiz, source
-from utils.display.plots import bars, confusion_matrix, heatmap, learning_curve, length_histogram
+from utils.display.plots import (
+    bars,
+    confusion_matrix,
+    heatmap,
+    learning_curve,
+    length_histogram,
+    outline,
+)
+from utils.display.replies import entities, notice, stacked, tagged, verdict
 from utils.display.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, use_course_style
-from utils.display.tables import compare_scores, layer_table, table
-from utils.display.widgets import notice, sentence_box, slider, verdict
+from utils.display.tables import compare_scores, entity_table, layer_table, table, worst_mistakes
+from utils.display.widgets import sentence_box, slider
 
 __all__ = [
     "BLUE",
@@ -20,18 +28,24 @@ __all__ = [
     "canvas",
     "compare_scores",
     "confusion_matrix",
+    "entities",
+    "entity_table",
     "flow",
     "heatmap",
     "layer_table",
     "learning_curve",
     "length_histogram",
     "notice",
+    "outline",
     "quiz",
     "sentence_box",
     "slider",
     "source",
+    "stacked",
     "table",
+    "tagged",
     "unrolled_rnn",
     "use_course_style",
     "verdict",
+    "worst_mistakes",
 ]

@@ -42,7 +42,16 @@ def flow(stages: Mapping[str, str], title: str = "") -> None:
     previous = None
     for index, (label, caption) in enumerate(stages.items()):
         current = box(ax, 1.45 * (index + 0.5), 0.9, label, colours[index])
-        ax.text(1.45 * (index + 0.5), 0.5, caption, ha="center", va="top", size=9, c="#555555")
+        ax.text(
+            1.45 * (index + 0.5),
+            0.5,
+            caption,
+            ha="center",
+            va="top",
+            size=9.5,
+            c="#555555",
+            linespacing=1.5,
+        )
         if previous:
             arrow(ax, previous, current)
         previous = current
@@ -58,12 +67,12 @@ def unrolled_rnn(
 ) -> None:
     """An RNN over the tokens: many-to-one for one output label, many-to-many for a list."""
     top = 2.9 if bidirectional else 2.0
-    ax = canvas(1.3 * len(tokens) + 0.3, top + 0.3, title, ax)
+    ax = canvas(1.3 * len(tokens) + 0.5, top + 0.3, title, ax)
     places = [1.3 * step + 0.8 for step in range(len(tokens))]
     inputs = [box(ax, x, 0.25, token, PURPLE) for x, token in zip(places, tokens, strict=True)]
-    lanes = [(-0.3, 1.1, BLUE, 1), (0.3, 1.9, ORANGE, -1)] if bidirectional else [(0, 1.1, BLUE, 1)]
+    lanes = [(0.3, 1.1, BLUE, 1), (-0.3, 1.9, ORANGE, -1)] if bidirectional else [(0, 1.1, BLUE, 1)]
     if isinstance(outputs, str):
-        x = (places[0] + places[-1]) / 2 if bidirectional else places[-1]
+        x = places[-1] + lanes[0][0]
         targets = [box(ax, x, top, outputs, GREEN)]
     else:
         targets = [box(ax, x, top, label, GREEN) for x, label in zip(places, outputs, strict=True)]
@@ -72,6 +81,8 @@ def unrolled_rnn(
         reading_order = cells[::direction]
         sources = reading_order[-1:] if isinstance(outputs, str) else cells
         for start, end in zip([*inputs, *sources], [*cells, *targets], strict=True):
-            arrow(ax, start, end)
+            # The backward summary crosses the whole sentence, so it arches over the other cells.
+            is_far = abs(start.get_position()[0] - end.get_position()[0]) > 1
+            arrow(ax, start, end, bend=-0.15 if is_far else 0)
         for start, end in zip(reading_order, reading_order[1:], strict=False):
             arrow(ax, start, end, colour)

@@ -29,7 +29,10 @@ def quiz(lesson: str) -> None:
 
 
 def _as_markdown(number: int, question: questions.Question) -> str:
-    choices = {choice: f"{mark} {choice}" for mark, choice in zip(_CIRCLED, question.choices(), strict=False)}
+    choices = {
+        choice: f"{mark} {choice}"
+        for mark, choice in zip(_CIRCLED, question.choices(), strict=False)
+    }
     answer = choices.get(question.answer, question.answer)
     headings = ("모범 답안", "채점 포인트") if question.kind == "essay" else ("정답", "해설")
     body = f"**{headings[0]}**: {answer}\n\n**{headings[1]}**: {question.explanation}"

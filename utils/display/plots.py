@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from utils.display.style import BLUE, ORANGE, RED
+from utils.scores import METRIC_NAMES
 
 if TYPE_CHECKING:
     from utils.training import Progress
@@ -30,12 +32,14 @@ def heatmap(
     ax: Axes | None = None,
     **image_options: Any,
 ) -> None:
-    """A matrix in shades of blue (red where negative), with its numbers unless the format is None."""
+    """A matrix in blue (red where negative), with its numbers unless the format is None."""
     matrix = np.asarray(matrix)
     height, width = matrix.shape
     ax = axes_or_new(ax, min(9, 1.6 + 0.6 * width), min(7, 0.9 + 0.42 * height))
     extent = np.abs(matrix).max() or 1
-    colours = {"cmap": "RdBu", "vmin": -extent} if matrix.min() < 0 else {"cmap": "Blues", "vmin": 0}
+    colours = (
+        {"cmap": "RdBu", "vmin": -extent} if matrix.min() < 0 else {"cmap": "Blues", "vmin": 0}
+    )
     image = ax.imshow(matrix, **{"aspect": "auto", "vmax": extent, **colours, **image_options})
     ax.set_xticks(range(len(columns)), [str(name) for name in columns], parse_math=False)
     ax.set_yticks(range(len(rows)), [str(name) for name in rows], parse_math=False)
@@ -48,6 +52,16 @@ def heatmap(
     for (row, column), value in np.ndenumerate(matrix):
         colour = "white" if is_dark[row, column] else "black"
         ax.text(column, row, format(value, number_format), ha="center", va="center", color=colour)
+
+
+def outline(
+    ax: Axes, row: int, column: int, height: int = 1, width: int = 1, colour: str = ORANGE
+) -> None:
+    """Frame a block of a heatmap's cells, given its top left cell."""
+    corner = (column - 0.5, row - 0.5)
+    ax.add_patch(
+        Rectangle(corner, width, height, fill=False, ec=colour, lw=3, clip_on=False, zorder=5)
+    )
 
 
 def bars(
@@ -83,20 +97,24 @@ def length_histogram(
 
 
 def learning_curve(progress: "Progress", title: str = "") -> None:
-    """Training loss within the epochs, validation loss after each, and accuracy if measured."""
+    """Training loss within the epochs, validation loss after each, and the score if measured."""
     history = {name: [epoch[name] for epoch in progress.epochs] for name in progress.epochs[0]}
     epochs = np.arange(1, len(progress.epochs) + 1)
-    panel_count = 2 if "accuracy" in history else 1
-    figure, (panels,) = plt.subplots(1, panel_count, figsize=(4.4 * panel_count, 3), squeeze=False)
+    measured = {"loss": "손실"} | {
+        metric: name for metric, name in METRIC_NAMES.items() if f"val_{metric}" in history
+    }
+    figure, (panels,) = plt.subplots(
+        1, len(measured), figsize=(4.4 * len(measured), 3), squeeze=False
+    )
     figure.suptitle(title)
 
     losses = np.array(progress.step_losses)
     stretches = np.array_split(np.arange(len(losses)), min(CURVE_POINTS, len(losses)))
     positions = [(steps.mean() + 0.5) / len(losses) * len(epochs) for steps in stretches]
     panels[0].plot(positions, [losses[steps].mean() for steps in stretches], c=BLUE, label="훈련")
-    if "accuracy" in history:
-        panels[1].plot(epochs, history["accuracy"], "o-", c=BLUE, label="훈련(에포크 평균)")
-    for ax, metric, name in zip(panels, ("loss", "accuracy"), ("손실", "정확도"), strict=False):
+    for ax, (metric, name) in zip(panels, measured.items(), strict=True):
+        if metric != "loss" and metric in history:
+            ax.plot(epochs, history[metric], "o-", c=BLUE, label="훈련(에포크 평균)")
         if f"val_{metric}" in history:
             ax.plot(epochs, history[f"val_{metric}"], "o-", c=ORANGE, label="검증")
         ax.set(xlabel="에포크", ylabel=name)

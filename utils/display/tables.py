@@ -1,13 +1,18 @@
 """Tables of values, layers and scores."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from IPython.display import display
+from numpy.typing import ArrayLike
 
 from utils.display.plots import axes_or_new
 from utils.display.style import BLUE, GREY
+from utils.metrics import class_probabilities, entity_scores, entity_scores_by_type
 from utils.scores import METRIC_NAMES, Score
 
 
@@ -53,6 +58,40 @@ def _shapes(output: Any) -> str:
     return ", ".join(str(tuple(tensor.shape)) for tensor in tensors)
 
 
+def worst_mistakes(
+    rows: pd.DataFrame, outputs: ArrayLike, classes: Sequence[str], count: int = 5
+) -> None:
+    """The wrong predictions that the model was surest of. Tag the cell `corpus-rows`."""
+    probabilities = class_probabilities(outputs)
+    predicted, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
+    wrong = np.flatnonzero(predicted != rows["label"].to_numpy())
+    table(
+        {
+            "정답": classes[rows["label"].iloc[row]],
+            "예측": f"{classes[predicted[row]]} {confidence[row]:.1%}",
+            "텍스트": textwrap.shorten(rows["text"].iloc[row], 300, placeholder=" …"),
+        }
+        for row in wrong[np.argsort(-confidence[wrong])][:count]
+    )
+
+
+def entity_table(true: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) -> None:
+    """Precision, recall and F1 for each type of entity, and over all of them."""
+    by_type = {**entity_scores_by_type(true, predicted), "전체": entity_scores(true, predicted)}
+    table(
+        {
+            "유형": kind,
+            "정답 개체": found.true,
+            "예측한 개체": found.predicted,
+            "맞힌 개체": found.correct,
+            "정밀도": f"{100 * found.precision:.1f}",
+            "재현율": f"{100 * found.recall:.1f}",
+            "F1": f"{100 * found.f1:.1f}",
+        }
+        for kind, found in by_type.items()
+    )
+
+
 def compare_scores(scores: Sequence[Score]) -> None:
     """A table of the scores, and a chart of their 95% intervals."""
     metric = METRIC_NAMES[scores[0].metric]
@@ -67,7 +106,7 @@ def compare_scores(scores: Sequence[Score]) -> None:
         }
         for score in scores
     )
-    # The majority-class baseline would squeeze the intervals that matter into dots.
+    # A baseline without parameters lies so low that it would squeeze the other intervals into dots.
     charted = [score for score in scores if score.parameters] or list(scores)
     ax = axes_or_new(None, 7, 0.9 + 0.36 * len(charted))
     for row, score in enumerate(charted):

@@ -2,55 +2,19 @@
 
 import base64
 import io
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
 from IPython.display import HTML, display
-from numpy.typing import ArrayLike
 
-from utils.display.style import BLUE, GREY
+from utils.display.replies import EMPTY_SENTENCE, notice
 from utils.display.tables import inert
 from utils.errors import CourseError
-from utils.metrics import class_probabilities
 from utils.text import normalize
 
 MAX_CHARACTERS = 5_000
-SHOWN_TOKENS = 60
-SHOWN_CLASSES = 3
-EMPTY_SENTENCE = "문장이 비어 있습니다. 한 단어 이상 입력해 주세요."
-_CHIP = "padding: 1px 5px; border-radius: 4px; border: 1px {line} {colour}"
-
-
-def notice(message: str) -> HTML:
-    return HTML(f"<p><i>{inert(message)}</i></p>")
-
-
-def verdict(
-    outputs: ArrayLike, classes: Sequence[str], tokens: Sequence[str], vocabulary: Container[str]
-) -> HTML:
-    """One sentence's likeliest classes, above its tokens with the unknown ones struck out."""
-    if not tokens:
-        return notice(EMPTY_SENTENCE)
-    if not any(token in vocabulary for token in tokens):
-        return notice("모델이 아는 단어가 하나도 없어 판단할 수 없습니다. 다른 말로 써 보세요.")
-    probabilities = class_probabilities(outputs)
-    best, *others = (
-        f"{inert(classes[label])} {probabilities[label]:.1%}"
-        for label in (-probabilities).argsort(kind="stable")[:SHOWN_CLASSES]
-    )
-    chips = [
-        f'<span style="{_CHIP.format(line="solid", colour=BLUE)}">{inert(token)}</span>'
-        if token in vocabulary
-        else f'<s style="{_CHIP.format(line="dashed", colour=GREY)}">{inert(token)}</s>'
-        for token in tokens[:SHOWN_TOKENS]
-    ]
-    more = " …" if len(tokens) > SHOWN_TOKENS else ""
-    return HTML(
-        f'<div style="line-height: 2">→ <b>{best}</b> ({", ".join(others)})'
-        f"<br>{' '.join(chips)}{more}</div>"
-    )
 
 
 def reply_to(sentence: str, respond: Callable[[str], HTML]) -> str:
@@ -68,17 +32,18 @@ def reply_to(sentence: str, respond: Callable[[str], HTML]) -> str:
 def sentence_box(respond: Callable[[str], HTML], examples: Sequence[str]) -> None:
     """Show the replies to the examples, then a box that answers as the student types."""
     for example in examples:
-        page = f"<div><b>{inert(example)}</b></div>{reply_to(example, respond)}"
+        reply = reply_to(example, respond)
+        page = f'<div style="margin-top: 0.6em"><b>{inert(example)}</b></div>{reply}'
         display({"text/html": page, "text/plain": example}, raw=True)
     field = ipywidgets.Text(placeholder="여기에 문장을 입력하세요", layout={"width": "95%"})
-    reply = ipywidgets.HTML(reply_to("", respond))
+    panel = ipywidgets.HTML(reply_to("", respond))
 
     def answer(change: dict[str, Any]) -> None:
-        reply.value = reply_to(change["new"], respond)
+        panel.value = reply_to(change["new"], respond)
 
     field.observe(answer, "value")
     still = {"text/plain": "(이 셀을 실행하면 여기에 문장 입력 상자가 나타납니다.)"}
-    _show(ipywidgets.VBox([field, reply]), still)
+    _show(ipywidgets.VBox([field, panel]), still)
 
 
 def slider(draw: Callable[..., None], **controls: tuple[str, Sequence[Any], Any]) -> None:
@@ -89,10 +54,12 @@ def slider(draw: Callable[..., None], **controls: tuple[str, Sequence[Any], Any]
         )
         for name, (label, values, first) in controls.items()
     }
-    picture = ipywidgets.Image(format="png", layout={"max_width": "100%", "align_self": "flex-start"})
+    picture = ipywidgets.Image(
+        format="png", layout={"max_width": "100%", "align_self": "flex-start"}
+    )
 
     def redraw(change: Any = None) -> None:
-        with plt.ioff(), io.BytesIO() as png:
+        with io.BytesIO() as png:
             draw(**{name: control.value for name, control in sliders.items()})
             plt.savefig(png, format="png")
             plt.close()

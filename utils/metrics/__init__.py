@@ -3,21 +3,32 @@
 from utils.metrics.entities import (
     EntityScores,
     Span,
-    entity_f1_interval,
+    TagMeasure,
+    entity_f1,
     entity_scores,
+    entity_scores_by_novelty,
     entity_scores_by_type,
     illegal_transitions,
     spans_from_tags,
+    tag_accuracy,
     tags_from_spans,
 )
+from utils.metrics.estimates import Estimate, accuracy, class_probabilities, most_likely
 
 __all__ = [
     "EntityScores",
+    "Estimate",
     "Span",
-    "entity_f1_interval",
+    "TagMeasure",
+    "accuracy",
+    "class_probabilities",
+    "entity_f1",
     "entity_scores",
+    "entity_scores_by_novelty",
     "entity_scores_by_type",
     "illegal_transitions",
+    "most_likely",
     "spans_from_tags",
+    "tag_accuracy",
     "tags_from_spans",
 ]

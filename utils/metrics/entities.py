@@ -1,16 +1,19 @@
-"""Named entities: BIO tags to spans and back, and precision, recall and F1 as CoNLL scores them."""
+"""Tag sequences: BIO tags to spans and back, and precision, recall and F1 as CoNLL scores them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
 
 from utils.errors import CourseError
+from utils.metrics.estimates import Estimate, bootstrap
 
 Tags = Sequence[str]
+TagMeasure = Callable[[Sequence[Tags], Sequence[Tags]], Estimate]
 
 
 class Span(NamedTuple):
@@ -91,19 +94,28 @@ def entity_scores_by_type(
     return {kind: EntityScores(correct[kind], guessed[kind], wanted[kind]) for kind in kinds}
 
 
-def entity_f1_interval(
-    true: Sequence[Tags], predicted: Sequence[Tags], resamples: int = 1000, seed: int = 0
-) -> tuple[float, float]:
-    """A 95% bootstrap interval of F1. It draws sentences, whose entities are not independent."""
-    counts = _counts(true, predicted)
-    rng = np.random.default_rng(seed)
-    scores = []
-    for _ in range(resamples):
-        drawn = rng.integers(len(counts), size=len(counts))
-        totals = np.bincount(drawn, minlength=len(counts)) @ counts
-        scores.append(EntityScores(*totals).f1)
-    low, high = np.percentile(scores, [2.5, 97.5])
-    return float(low), float(high)
+def entity_f1(true: Sequence[Tags], predicted: Sequence[Tags]) -> Estimate:
+    """F1 with its 95% interval. It draws sentences, whose entities are not independent."""
+    return bootstrap("f1", _counts(true, predicted), lambda totals: EntityScores(*totals).f1)
+
+
+def tag_accuracy(true: Sequence[Tags], predicted: Sequence[Tags]) -> Estimate:
+    """The share of words with the right tag, of any tag set, with its 95% interval."""
+    rows = [(sum(map(eq, *pair)), len(pair[0])) for pair in _aligned(true, predicted)]
+    return bootstrap("accuracy", np.array(rows), lambda totals: totals[0] / max(1, totals[1]))
+
+
+def entity_scores_by_novelty(
+    true: Sequence[Tags], predicted: Sequence[Tags], is_unseen: Sequence[Sequence[bool]]
+) -> tuple[EntityScores, EntityScores]:
+    """Scores for the entities of familiar words only, and for those that hold an unseen word."""
+    counts = np.zeros((2, 3), dtype=int)
+    for (truth, guess), flags in zip(_span_pairs(true, predicted), is_unseen, strict=True):
+        for column, spans in enumerate((truth & guess, guess, truth)):
+            for span in spans:
+                counts[int(any(flags[span.start : span.end])), column] += 1
+    familiar, novel = (EntityScores(*row) for row in counts.tolist())
+    return familiar, novel
 
 
 def _counts(true: Sequence[Tags], predicted: Sequence[Tags]) -> np.ndarray:
@@ -116,14 +128,18 @@ def _counts(true: Sequence[Tags], predicted: Sequence[Tags]) -> np.ndarray:
 def _span_pairs(
     true: Sequence[Tags], predicted: Sequence[Tags]
 ) -> list[tuple[set[Span], set[Span]]]:
+    pairs = _aligned(true, predicted)
+    return [(set(spans_from_tags(truth)), set(spans_from_tags(guess))) for truth, guess in pairs]
+
+
+def _aligned(true: Sequence[Tags], predicted: Sequence[Tags]) -> list[tuple[Tags, Tags]]:
     if len(true) != len(predicted):
         raise CourseError(
             f"문장 수가 다릅니다: 정답은 {len(true)}개, 예측은 {len(predicted)}개입니다."
         )
-    pairs = []
-    for number, (truth, guess) in enumerate(zip(true, predicted, strict=True), start=1):
-        pairs.append((set(spans_from_tags(truth)), set(spans_from_tags(guess))))
-        if len(truth) != len(guess):
+    pairs = list(zip(true, predicted, strict=True))
+    for number, (truth, guess) in enumerate(pairs, start=1):
+        if len(_require_list(truth)) != len(_require_list(guess)):
             raise CourseError(
                 f"{number}번째 문장의 태그 수가 다릅니다: 정답은 {len(truth)}개, "
                 f"예측은 {len(guess)}개입니다. 패딩이 남아 있지 않은지 확인해 주세요."
@@ -131,13 +147,17 @@ def _span_pairs(
     return pairs
 
 
-def _check_tags(tags: Tags) -> None:
+def _require_list(tags: Tags) -> Tags:
     if isinstance(tags, str):
         raise CourseError(
             f"태그 리스트가 올 자리에 문자열이 왔습니다: {tags!r}. 한 문장은 ['B-PER', 'O'], "
             "채점할 문장들은 [['B-PER', 'O'], ['O']]처럼 적어 주세요."
         )
-    for tag in tags:
+    return tags
+
+
+def _check_tags(tags: Tags) -> None:
+    for tag in _require_list(tags):
         if not isinstance(tag, str) or not (tag == "O" or (tag[:2] in ("B-", "I-") and tag[2:])):
             raise CourseError(
                 f"BIO 태그가 아닙니다: {tag!r}. O, B-종류, I-종류 중 하나여야 합니다."

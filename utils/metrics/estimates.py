@@ -1,5 +1,6 @@
 """A score with its 95% interval."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from utils.errors import CourseError
 
+RESAMPLES = 1000
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -41,6 +43,18 @@ def accuracy(true: ArrayLike, predicted: ArrayLike) -> Estimate:
     margin = _Z * sqrt(share * (1 - share) / count + _Z**2 / (4 * count**2)) / scale
     low, high = max(0.0, centre - margin), min(1.0, centre + margin)
     return Estimate("accuracy", 100 * share, 100 * low, 100 * high)
+
+
+def bootstrap(metric: str, counts: np.ndarray, score: Callable[[np.ndarray], float]) -> Estimate:
+    """A score of summed counts, one row an example, with the interval from redrawing the rows."""
+    if not len(counts):
+        raise CourseError("채점할 문장이 없습니다. 문장을 하나 이상 넣어 주세요.")
+    random, rows = np.random.default_rng(0), len(counts)
+    draws = (
+        np.bincount(random.integers(rows, size=rows), minlength=rows) for _ in range(RESAMPLES)
+    )
+    low, high = np.percentile([score(weights @ counts) for weights in draws], [2.5, 97.5])
+    return Estimate(metric, 100 * float(score(counts.sum(axis=0))), 100 * low, 100 * high)
 
 
 def class_probabilities(outputs: ArrayLike) -> np.ndarray:

@@ -1,7 +1,10 @@
 """Tokens, vocabularies and padding. No Keras."""
 
+from utils.text.features import CASES, WordFeatures, letter_case, plain_form, spelling
 from utils.text.padding import pad
+from utils.text.pairs import TokensAndPairs
 from utils.text.tokens import (
+    cased_words,
     corpus_morphemes,
     corpus_words,
     mask_digits,
@@ -13,15 +16,22 @@ from utils.text.tokens import (
 from utils.text.vocabulary import PAD_ID, UNKNOWN_ID, Vocabulary
 
 __all__ = [
+    "CASES",
     "PAD_ID",
     "UNKNOWN_ID",
+    "TokensAndPairs",
     "Vocabulary",
+    "WordFeatures",
+    "cased_words",
     "corpus_morphemes",
     "corpus_words",
+    "letter_case",
     "mask_digits",
     "mecab",
     "morphemes",
     "normalize",
     "pad",
+    "plain_form",
+    "spelling",
     "words",
 ]

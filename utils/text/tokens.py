@@ -17,6 +17,11 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _LINE_BREAK_TAG = re.compile(r"<br\s*/?>")
 _WORD = re.compile(r"\w+(?:'\w+)*|[^\w\s]")
 _DIGIT = re.compile(r"\d")
+_NEWS_WORD = re.compile(
+    r"(?:[A-Za-z]\.){2,}|(?:Mr|Mrs|Ms|Dr|Prof|St|Inc|Corp|Co|Ltd)\."  # U.S. and Mr. keep their dots
+    r"|\w+(?=n't\b)|n't\b|(?<=\w)'(?:s|re|ve|ll|d|m)\b"  # do n't, Kim 's
+    r"|\d+(?:[.,:/]\d+)+|\w+(?:(?:[-&]|'(?!(?:s|re|ve|ll|d|m)\b))\w+)*|\S"
+)
 
 
 def normalize(text: str) -> str:
@@ -51,6 +56,11 @@ def words(text: str) -> list[str]:
     """The lower-case words and punctuation marks of an English text."""
     plain = normalize(text).lower().replace("\u2019", "'")
     return _WORD.findall(_LINE_BREAK_TAG.sub(" ", plain))
+
+
+def cased_words(text: str) -> list[str]:
+    """English words with their capitals, cut as the tagged news corpora cut them."""
+    return _NEWS_WORD.findall(normalize(text).replace("\u2019", "'"))
 
 
 def corpus_morphemes(texts: Iterable[str]) -> list[list[str]]:

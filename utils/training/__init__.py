@@ -5,8 +5,18 @@ import warnings
 
 from utils.training.batching import batches, predict, predict_steps
 from utils.training.progress import Progress
+from utils.training.scoring import ValidationF1, predict_tags, score_classifier, score_tagger
 
-__all__ = ["Progress", "batches", "predict", "predict_steps"]
+__all__ = [
+    "Progress",
+    "ValidationF1",
+    "batches",
+    "predict",
+    "predict_steps",
+    "predict_tags",
+    "score_classifier",
+    "score_tagger",
+]
 
 # Both notices are false alarms here: `batches` shuffles, and each new model is traced on purpose.
 warnings.filterwarnings("ignore", "`shuffle=True` was passed")

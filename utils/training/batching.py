@@ -34,6 +34,9 @@ def batches(inputs: Inputs, labels: Any, batch_size: int, shuffle: bool = True) 
         )
     if np.ndim(columns[1][0]) == 0:
         columns = (columns[0], np.asarray(labels))
+    elif isinstance(labels, list) and (unequal := lengths != _lengths(labels)).any():
+        # Padding would hide it, and the model would learn tag 0 for the words left over.
+        raise CourseError(f"{unequal.argmax() + 1}번째 문장은 단어 수와 태그 수가 다릅니다.")
     random = np.random.default_rng(settings.seed())
     starts = np.arange(0, len(lengths), batch_size)
 

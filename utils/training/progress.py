@@ -12,6 +12,7 @@ _NAMES = {
     "accuracy": "훈련 정확도",
     "val_loss": "검증 손실",
     "val_accuracy": "검증 정확도",
+    "val_f1": "검증 F1",
 }
 
 

@@ -1,0 +1,74 @@
+"""A model's answer for one sentence, as a piece of a page."""
+
+from collections.abc import Container, Sequence
+
+from IPython.display import HTML
+from numpy.typing import ArrayLike
+
+from utils.display.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED
+from utils.display.tables import inert
+from utils.metrics import class_probabilities, spans_from_tags
+
+SHOWN_TOKENS = 60
+SHOWN_CLASSES = 3
+EMPTY_SENTENCE = "문장이 비어 있습니다. 한 단어 이상 입력해 주세요."
+ENTITY_COLOURS = {"PER": BLUE, "ORG": ORANGE, "LOC": GREEN, "MISC": PURPLE}
+_CHIP = "padding: 1px 5px; border-radius: 4px; border: 1px {line} {colour}"
+
+
+def notice(message: str) -> HTML:
+    return HTML(f"<div><i>{inert(message)}</i></div>")
+
+
+def verdict(
+    outputs: ArrayLike, classes: Sequence[str], tokens: Sequence[str], vocabulary: Container[str]
+) -> HTML:
+    """One sentence's likeliest classes, above its tokens with the unknown ones struck out."""
+    if not tokens:
+        return notice(EMPTY_SENTENCE)
+    if not any(token in vocabulary for token in tokens):
+        return notice("모델이 아는 단어가 하나도 없어 판단할 수 없습니다. 다른 말로 써 보세요.")
+    probabilities = class_probabilities(outputs)
+    best, *others = (
+        f"{inert(classes[label])} {probabilities[label]:.1%}"
+        for label in (-probabilities).argsort(kind="stable")[:SHOWN_CLASSES]
+    )
+    chips = [_chip(token, token in vocabulary) for token in tokens[:SHOWN_TOKENS]]
+    more = " …" if len(tokens) > SHOWN_TOKENS else ""
+    return HTML(
+        f'<div style="line-height: 2">→ <b>{best}</b> ({", ".join(others)})'
+        f"<br>{' '.join(chips)}{more}</div>"
+    )
+
+
+def tagged(tokens: Sequence[str], tags: Sequence[str], known: Container[str]) -> HTML:
+    """Each word above its tag, with the unknown words struck out."""
+    columns = (
+        '<span style="display: inline-block; text-align: center; margin: 2px">'
+        f"{_chip(token, token in known)}<br><b>{inert(tag)}</b></span>"
+        for token, tag in zip(tokens, tags, strict=True)
+    )
+    return HTML(f'<div style="line-height: 1.8">{" ".join(columns)}</div>')
+
+
+def entities(tokens: Sequence[str], tags: Sequence[str]) -> HTML:
+    """A sentence with its entities highlighted and their types named."""
+    pieces = [inert(token) for token, _ in zip(tokens, tags, strict=True)]
+    spans = spans_from_tags(tags)
+    for start, end, kind in spans:
+        colour = ENTITY_COLOURS.get(kind, RED)
+        style = f"{_CHIP.format(line='solid', colour=colour)}; background-color: {colour}33"
+        pieces[start] = f'<span style="{style}">{pieces[start]}'
+        pieces[end - 1] += f" <small><b>{inert(kind)}</b></small></span>"
+    remark = "" if spans else " <i>(찾은 개체가 없습니다)</i>"
+    return HTML(f'<div style="line-height: 2.2">{" ".join(pieces)}{remark}</div>')
+
+
+def stacked(pages: Sequence[HTML]) -> HTML:
+    """Several replies, one under another."""
+    return HTML("".join(page.data for page in pages))
+
+
+def _chip(token: str, is_known: bool) -> str:
+    tag, line, colour = ("span", "solid", BLUE) if is_known else ("s", "dashed", GREY)
+    return f'<{tag} style="{_CHIP.format(line=line, colour=colour)}">{inert(token)}</{tag}>'
