@@ -119,6 +119,7 @@ def download() -> None:
 def results(
     folder: Annotated[Path | None, typer.Argument(help="노트북 폴더 (기본값: 원본 레슨)")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="JSON으로 출력합니다.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="표로 출력합니다.")] = False,
 ) -> None:
     """노트북에 기록된 테스트 점수를 보여 줍니다."""
     lessons = course.all_lessons(folder or settings.NOTEBOOKS)
@@ -129,6 +130,8 @@ def results(
             for number, score in found
         ]
         typer.echo(json.dumps(rows, indent=2))
+    elif markdown:
+        typer.echo(course.results_table(lessons))
     else:
         lines = "\n".join(f"{number} {score}" for number, score in found)
         typer.echo(lines or "기록된 점수가 없습니다. 레슨을 실행하고 저장한 뒤 다시 해 보세요.")

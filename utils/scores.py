@@ -1,7 +1,7 @@
 """Test scores, recorded as data in a notebook's output and read back from there."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from utils.metrics import Estimate
 
 MIME_TYPE = "application/vnd.dlnlp.score.v1+json"
-METRIC_NAMES = {"accuracy": "정확도", "f1": "F1"}
+METRIC_NAMES = {"accuracy": "정확도", "f1": "F1", "bleu": "BLEU"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Score:
     high: float
     train_seconds: float
     parameters: int
+    by_group: dict[str, float] = field(default_factory=dict)  # the metric on parts of the split
 
     def __str__(self) -> str:
         return (
@@ -41,6 +42,7 @@ def record(
     seconds: float,
     parameters: int,
     baseline: bool = False,
+    by_group: Mapping[str, float] | None = None,
 ) -> Score:
     """Show a score on the corpus' whole test split, and keep it in the cell's output."""
     from IPython.display import display
@@ -58,6 +60,7 @@ def record(
         high=high,
         train_seconds=round(seconds, 1),
         parameters=int(parameters),
+        by_group={name: round(figure, 2) for name, figure in (by_group or {}).items()},
     )
     display({MIME_TYPE: asdict(score), "text/plain": str(score)}, raw=True)
     return score

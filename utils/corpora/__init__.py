@@ -1,7 +1,6 @@
 """The corpora of the course, each already split. No Keras."""
 
 from utils.corpora.classification import (
-    load_imdb,
     load_nsmc,
     load_sms_spam,
     load_snips,
@@ -10,7 +9,9 @@ from utils.corpora.classification import (
 )
 from utils.corpora.corpus import SPLIT_SEED, Corpus
 from utils.corpora.glove import WordVectors, load_glove
+from utils.corpora.imdb import load_imdb
 from utils.corpora.nltk_chunker import prepare_nltk_chunker
+from utils.corpora.parallel import load_chatbot, load_english_french, load_english_korean
 from utils.corpora.reuters import load_reuters
 from utils.corpora.tagging import load_conll, load_treebank
 
@@ -18,7 +19,10 @@ __all__ = [
     "SPLIT_SEED",
     "Corpus",
     "WordVectors",
+    "load_chatbot",
     "load_conll",
+    "load_english_french",
+    "load_english_korean",
     "load_glove",
     "load_imdb",
     "load_nsmc",

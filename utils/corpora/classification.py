@@ -1,14 +1,11 @@
 """The labelled corpora. Every lesson on a corpus gets the same split from here."""
 
 import csv
-import re
-import tarfile
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from utils.cache import cached
 from utils.corpora.corpus import Corpus, split
 from utils.corpora.sources import Files, locate
 
@@ -22,7 +19,6 @@ INTENTS = (
     "SearchScreeningEvent",
 )
 STEAM_LAPTOP_ROWS = 30_002
-_IMDB_REVIEW = re.compile(r"aclImdb/(train|test)/(neg|pos)/[^/]+\.txt")
 
 
 def read_sms_spam() -> pd.DataFrame:
@@ -38,13 +34,6 @@ def load_sms_spam() -> Corpus:
     )
     train, test = split(rows.drop_duplicates("text"), 0.2)
     return _corpus(files, train, test, ("정상", "스팸"), validation_share=0.15)
-
-
-def load_imdb() -> Corpus:
-    """English film reviews, in the official split."""
-    files = locate("imdb")
-    train, test = files.read("aclImdb_v1.tar.gz", _read_imdb)
-    return _corpus(files, train, test, SENTIMENTS, validation_share=0.08)
 
 
 def load_nsmc() -> Corpus:
@@ -114,22 +103,3 @@ def _labelled(table: pd.DataFrame, text: str, label: str, *classes: str) -> pd.D
     if ids.nunique() < len(classes):
         raise ValueError("데이터가 하나도 없는 클래스가 있습니다.")
     return pd.DataFrame({"text": table[text], "label": ids.astype(int)})
-
-
-def _read_imdb(path: Path) -> list[pd.DataFrame]:
-    def unpack() -> list[tuple[str, ...]]:
-        reviews = []
-        with tarfile.open(path, "r|gz") as archive:
-            for member in archive:
-                # The archive also holds unlabelled reviews, under train/unsup.
-                match = _IMDB_REVIEW.fullmatch(member.name)
-                if match and (file := archive.extractfile(member)):
-                    reviews.append((member.name, *match.groups(), file.read().decode()))
-        # By name, so that the split does not depend on how the archive was packed.
-        return sorted(reviews)
-
-    stat = path.stat()
-    reviews = cached(unpack, path, stat.st_size, stat.st_mtime_ns)
-    table = pd.DataFrame(reviews, columns=["file", "part", "label", "text"])
-    parts = (table[table["part"] == part].reset_index() for part in ("train", "test"))
-    return [_labelled(part, "text", "label", "neg", "pos") for part in parts]

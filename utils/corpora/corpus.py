@@ -21,7 +21,9 @@ def marked_name(title: str, size: Size) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Corpus:
-    """Rows of `text` and `label` (an index into `classes`), or of `tokens` and `tags`."""
+    """Rows of `text` and `label` (an index into `classes`), of `tokens` and `tags`, or of `source`
+    and `targets`.
+    """
 
     title: str
     size: Size
@@ -63,7 +65,7 @@ def split(
         )
     except ValueError:
         raise CourseError(
-            f"데이터 {len(rows):,}개로는 훈련, 검증, 테스트로 나누기에 너무 적은 클래스가 있습니다. "
+            f"데이터가 너무 적어서({len(rows):,}개) 훈련, 검증, 테스트로 나눌 수 없습니다. "
             "DLNLP_DATA의 파일이 중간에 잘리지 않았는지 확인하세요."
         ) from None
     return kept.reset_index(drop=True), held_out.reset_index(drop=True)

@@ -1,6 +1,6 @@
 """Plots, diagrams, tables, widgets and listings for the lessons' pages. No Keras."""
 
-from utils.display.diagrams import arrow, box, canvas, flow, unrolled_rnn
+from utils.display.diagrams import arrow, box, canvas, encoder_decoder, flow, unrolled_rnn
 from utils.display.listings import quiz, source
 from utils.display.plots import (
     bars,
@@ -9,8 +9,18 @@ from utils.display.plots import (
     learning_curve,
     length_histogram,
     outline,
+    scores_by_group,
 )
-from utils.display.replies import entities, notice, stacked, tagged, verdict
+from utils.display.replies import (
+    alignment,
+    chips,
+    entities,
+    notice,
+    reply,
+    stacked,
+    tagged,
+    verdict,
+)
 from utils.display.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, use_course_style
 from utils.display.tables import compare_scores, entity_table, layer_table, table, worst_mistakes
 from utils.display.widgets import sentence_box, slider
@@ -22,12 +32,15 @@ __all__ = [
     "ORANGE",
     "PURPLE",
     "RED",
+    "alignment",
     "arrow",
     "bars",
     "box",
     "canvas",
+    "chips",
     "compare_scores",
     "confusion_matrix",
+    "encoder_decoder",
     "entities",
     "entity_table",
     "flow",
@@ -38,6 +51,8 @@ __all__ = [
     "notice",
     "outline",
     "quiz",
+    "reply",
+    "scores_by_group",
     "sentence_box",
     "slider",
     "source",

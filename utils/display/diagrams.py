@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.text import Text
 
 from utils.display.plots import axes_or_new
-from utils.display.style import BLUE, GREEN, ORANGE, PURPLE
+from utils.display.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED
 
 
 def canvas(width: float, height: float, title: str = "", ax: Axes | None = None) -> Axes:
@@ -23,16 +23,19 @@ def box(ax: Axes, x: float, y: float, label: str, colour: str = BLUE) -> Text:
     return ax.text(x, y, label, ha="center", va="center", bbox=frame, linespacing=1.4)
 
 
-def arrow(ax: Axes, start: Text, end: Text, colour: str = "#555555", bend: float = 0) -> None:
+def arrow(
+    ax: Axes, start: Text, end: Text, colour: str = "#555555", bend: float = 0, style: str = "-"
+) -> None:
     """An arrow from the edge of one box to the edge of another."""
-    style = {
+    look = {
+        "linestyle": style,
         "arrowstyle": "-|>",
         "color": colour,
         "patchA": start.get_bbox_patch(),
         "patchB": end.get_bbox_patch(),
         "connectionstyle": f"arc3,rad={bend}",
     }
-    ax.annotate("", end.get_position(), start.get_position(), arrowprops=style)
+    ax.annotate("", end.get_position(), start.get_position(), arrowprops=look)
 
 
 def flow(stages: Mapping[str, str], title: str = "") -> None:
@@ -86,3 +89,26 @@ def unrolled_rnn(
             arrow(ax, start, end, bend=-0.15 if is_far else 0)
         for start, end in zip(reading_order, reading_order[1:], strict=False):
             arrow(ax, start, end, colour)
+
+
+def encoder_decoder(source: Sequence[str], target: Sequence[str]) -> None:
+    """Seq2Seq at work: each token that the decoder writes becomes its next input."""
+    inputs, outputs = [*source, "", "<sos>", *target], [*target, "<eos>"]
+    ax = canvas(1.05 * len(inputs), 2.5)
+    chain, written = [], None
+    for step, token in enumerate(inputs):
+        x, decoder_step = 1.05 * (step + 0.5), step - len(source) - 1
+        if decoder_step == -1:
+            chain.append(box(ax, x, 1.2, "컨텍스트\n벡터", RED))
+            continue
+        chain.append(box(ax, x, 1.2, "LSTM", BLUE if decoder_step < 0 else ORANGE))
+        read = box(ax, x, 0.3, token, PURPLE)
+        arrow(ax, read, chain[-1])
+        if written:
+            arrow(ax, written, read, GREY, style=":")
+        if decoder_step >= 0:
+            written = box(ax, x, 2.1, outputs[decoder_step], GREEN)
+            arrow(ax, chain[-1], written)
+    for start, end in zip(chain, chain[1:], strict=False):
+        arrow(ax, start, end)
+    ax.text(1.05 * len(source) / 2, 1.75, "인코더", ha="center", color=BLUE, weight="bold")

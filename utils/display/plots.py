@@ -10,8 +10,8 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from utils.display.style import BLUE, ORANGE, RED
-from utils.scores import METRIC_NAMES
+from utils.display.style import BLUE, GREY, ORANGE, RED
+from utils.scores import METRIC_NAMES, Score
 
 if TYPE_CHECKING:
     from utils.training import Progress
@@ -120,6 +120,22 @@ def learning_curve(progress: "Progress", title: str = "") -> None:
         ax.set(xlabel="에포크", ylabel=name)
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         ax.legend()
+
+
+def scores_by_group(scores: Sequence[Score], label: str = "영어 문장의 길이") -> None:
+    """One line a model, over the parts of the test split that its score was recorded for."""
+    ax = axes_or_new(None, 8, 3.2)
+    for score in scores:
+        style = {"color": GREY, "linestyle": "--"} if score.baseline else {}
+        ax.plot(
+            list(score.by_group),
+            list(score.by_group.values()),
+            marker="o",
+            label=score.model,
+            **style,
+        )
+    ax.set(xlabel=label, ylabel=f"테스트 {METRIC_NAMES[scores[0].metric]}")
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def confusion_matrix(

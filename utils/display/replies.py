@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 
+import numpy as np
 from IPython.display import HTML
 from numpy.typing import ArrayLike
 
@@ -11,6 +12,7 @@ from utils.metrics import class_probabilities, spans_from_tags
 
 SHOWN_TOKENS = 60
 SHOWN_CLASSES = 3
+MAPPED_TOKENS = 30
 EMPTY_SENTENCE = "문장이 비어 있습니다. 한 단어 이상 입력해 주세요."
 ENTITY_COLOURS = {"PER": BLUE, "ORG": ORANGE, "LOC": GREEN, "MISC": PURPLE}
 _CHIP = "padding: 1px 5px; border-radius: 4px; border: 1px {line} {colour}"
@@ -33,11 +35,11 @@ def verdict(
         f"{inert(classes[label])} {probabilities[label]:.1%}"
         for label in (-probabilities).argsort(kind="stable")[:SHOWN_CLASSES]
     )
-    chips = [_chip(token, token in vocabulary) for token in tokens[:SHOWN_TOKENS]]
+    shown = [_chip(token, token in vocabulary) for token in tokens[:SHOWN_TOKENS]]
     more = " …" if len(tokens) > SHOWN_TOKENS else ""
     return HTML(
         f'<div style="line-height: 2">→ <b>{best}</b> ({", ".join(others)})'
-        f"<br>{' '.join(chips)}{more}</div>"
+        f"<br>{' '.join(shown)}{more}</div>"
     )
 
 
@@ -62,6 +64,34 @@ def entities(tokens: Sequence[str], tags: Sequence[str]) -> HTML:
         pieces[end - 1] += f" <small><b>{inert(kind)}</b></small></span>"
     remark = "" if spans else " <i>(찾은 개체가 없습니다)</i>"
     return HTML(f'<div style="line-height: 2.2">{" ".join(pieces)}{remark}</div>')
+
+
+def chips(label: str, tokens: Sequence[str], known: Container[str]) -> HTML:
+    """A labelled row of tokens, with the unknown ones struck out."""
+    row = " ".join(_chip(token, token in known) for token in tokens)
+    return HTML(f'<div style="line-height: 2">{inert(label)} ({len(tokens)}개): {row}</div>')
+
+
+def reply(sentence: str, label: str = "") -> HTML:
+    """What a model wrote."""
+    return HTML(f"<div>{inert(label)} → <b>{inert(sentence or '(빈 문장)')}</b></div>")
+
+
+def alignment(weights: ArrayLike, target: Sequence[str], source: Sequence[str]) -> HTML:
+    """An attention map as a shaded table, which is drawn far quicker than a figure."""
+    header = "".join(f"<th>{inert(token)}</th>" for token in source[:MAPPED_TOKENS])
+    rows = (
+        f"<tr><th>{inert(token)}</th>{''.join(map(_shaded, row[:MAPPED_TOKENS]))}</tr>"
+        for token, row in zip(target, np.asarray(weights), strict=True)
+    )
+    style = "margin: 0.3em 0; font-size: 0.85em; line-height: 1.2; border-collapse: collapse"
+    return HTML(f'<table style="{style}"><tr><th></th>{header}</tr>{"".join(rows)}</table>')
+
+
+def _shaded(weight: float) -> str:
+    shade = f"background-color: {BLUE}{round(190 * weight):02x}"
+    number = f"{weight:.1f}" if weight >= 0.05 else ""
+    return f'<td style="{shade}; text-align: center; padding: 2px 8px">{number}</td>'
 
 
 def stacked(pages: Sequence[HTML]) -> HTML:

@@ -1,17 +1,51 @@
 """Keras layers that the lessons teach or need."""
 
+from utils.layers.attention import (
+    MultiHeadAttention,
+    attend,
+    look_ahead_mask,
+    padding_mask,
+    scaled_dot_product_attention,
+)
 from utils.layers.characters import EachWord
 from utils.layers.crf import CRF, crf_decode, crf_loss
 from utils.layers.dropout import WordDropout
 from utils.layers.masked import MaskedAveragePooling, MaskedConv1D, MaskedMaxPooling
+from utils.layers.recurrent import RecurrentEncoder, word_embedding, word_scorer
+from utils.layers.seq2seq import Seq2Seq, Step, token_loss
+from utils.layers.transformer import (
+    AddAndNorm,
+    DecoderLayer,
+    EncoderLayer,
+    FeedForward,
+    PositionalEmbedding,
+)
+from utils.layers.translator import Transformer
 
 __all__ = [
     "CRF",
+    "AddAndNorm",
+    "DecoderLayer",
     "EachWord",
+    "EncoderLayer",
+    "FeedForward",
     "MaskedAveragePooling",
     "MaskedConv1D",
     "MaskedMaxPooling",
+    "MultiHeadAttention",
+    "PositionalEmbedding",
+    "RecurrentEncoder",
+    "Seq2Seq",
+    "Step",
+    "Transformer",
     "WordDropout",
+    "attend",
     "crf_decode",
     "crf_loss",
+    "look_ahead_mask",
+    "padding_mask",
+    "scaled_dot_product_attention",
+    "token_loss",
+    "word_embedding",
+    "word_scorer",
 ]

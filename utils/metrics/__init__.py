@@ -14,6 +14,16 @@ from utils.metrics.entities import (
     tags_from_spans,
 )
 from utils.metrics.estimates import Estimate, accuracy, class_probabilities, most_likely
+from utils.metrics.translations import (
+    bleu,
+    bleu_estimate,
+    bleu_from_counts,
+    brevity_penalty,
+    clipped_precision,
+    closest_length,
+    ngrams,
+    sentence_counts,
+)
 
 __all__ = [
     "EntityScores",
@@ -21,13 +31,21 @@ __all__ = [
     "Span",
     "TagMeasure",
     "accuracy",
+    "bleu",
+    "bleu_estimate",
+    "bleu_from_counts",
+    "brevity_penalty",
     "class_probabilities",
+    "clipped_precision",
+    "closest_length",
     "entity_f1",
     "entity_scores",
     "entity_scores_by_novelty",
     "entity_scores_by_type",
     "illegal_transitions",
     "most_likely",
+    "ngrams",
+    "sentence_counts",
     "spans_from_tags",
     "tag_accuracy",
     "tags_from_spans",

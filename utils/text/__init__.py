@@ -3,6 +3,16 @@
 from utils.text.features import CASES, WordFeatures, letter_case, plain_form, spelling
 from utils.text.padding import pad
 from utils.text.pairs import TokensAndPairs
+from utils.text.parallel import (
+    CHARACTERS,
+    END_ID,
+    ENGLISH,
+    FRENCH,
+    KOREAN,
+    START_ID,
+    ParallelText,
+    Tokenizer,
+)
 from utils.text.tokens import (
     cased_words,
     corpus_morphemes,
@@ -17,8 +27,16 @@ from utils.text.vocabulary import PAD_ID, UNKNOWN_ID, Vocabulary
 
 __all__ = [
     "CASES",
+    "CHARACTERS",
+    "END_ID",
+    "ENGLISH",
+    "FRENCH",
+    "KOREAN",
     "PAD_ID",
+    "START_ID",
     "UNKNOWN_ID",
+    "ParallelText",
+    "Tokenizer",
     "TokensAndPairs",
     "Vocabulary",
     "WordFeatures",

@@ -18,7 +18,7 @@ _LINE_BREAK_TAG = re.compile(r"<br\s*/?>")
 _WORD = re.compile(r"\w+(?:'\w+)*|[^\w\s]")
 _DIGIT = re.compile(r"\d")
 _NEWS_WORD = re.compile(
-    r"(?:[A-Za-z]\.){2,}|(?:Mr|Mrs|Ms|Dr|Prof|St|Inc|Corp|Co|Ltd)\."  # U.S. and Mr. keep their dots
+    r"(?:[A-Za-z]\.){2,}|(?:Mr|Mrs|Ms|Dr|Prof|St|Inc|Corp|Co|Ltd)\.|\b[A-Z]\.(?= [A-Z])"
     r"|\w+(?=n't\b)|n't\b|(?<=\w)'(?:s|re|ve|ll|d|m)\b"  # do n't, Kim 's
     r"|\d+(?:[.,:/]\d+)+|\w+(?:(?:[-&]|'(?!(?:s|re|ve|ll|d|m)\b))\w+)*|\S"
 )

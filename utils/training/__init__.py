@@ -5,17 +5,20 @@ import warnings
 
 from utils.training.batching import batches, predict, predict_steps
 from utils.training.progress import Progress
+from utils.training.schedules import WarmUpSchedule, warm_cosine
 from utils.training.scoring import ValidationF1, predict_tags, score_classifier, score_tagger
 
 __all__ = [
     "Progress",
     "ValidationF1",
+    "WarmUpSchedule",
     "batches",
     "predict",
     "predict_steps",
     "predict_tags",
     "score_classifier",
     "score_tagger",
+    "warm_cosine",
 ]
 
 # Both notices are false alarms here: `batches` shuffles, and each new model is traced on purpose.

@@ -1,0 +1,6 @@
+"""Letting a trained model write, token by token. Importing this loads Keras."""
+
+from utils.decoding.search import Decoder
+from utils.decoding.translating import Translator
+
+__all__ = ["Decoder", "Translator"]

@@ -1,0 +1,41 @@
+"""What every encoder-decoder of the course shares: its two halves, and its loss."""
+
+from typing import Any, NamedTuple
+
+import keras
+from keras import ops
+
+from utils.text import PAD_ID
+
+Tensor = Any
+State = Any  # tensors, nested in lists or dicts, each with one row a sentence
+
+
+class Step(NamedTuple):
+    logits: Tensor  # (batch, target tokens, vocabulary), before the softmax
+    state: State  # what `decode` needs in order to go on from here
+    attention: Tensor = None  # (batch, target tokens, source tokens)
+
+
+class Seq2Seq(keras.Model):
+    """A lesson supplies `encode` and `decode`; training and decoding both go through them."""
+
+    def encode(self, source: Tensor) -> State:
+        """Read the source ids and return the decoder's first state."""
+        raise NotImplementedError
+
+    def decode(self, previous: Tensor, state: State) -> Step:
+        """Read one or more target ids and score the token after each."""
+        raise NotImplementedError
+
+    def call(self, inputs: dict[str, Tensor], training: bool = False) -> Tensor:
+        # Teacher forcing. Keras hands `training` on to the layers inside by itself.
+        return self.decode(inputs["previous"], self.encode(inputs["source"])).logits
+
+
+@keras.saving.register_keras_serializable("dlnlp")
+def token_loss(labels: Tensor, logits: Tensor) -> Tensor:
+    """Softmax and cross-entropy in one step, averaged over the tokens that are not padding."""
+    losses = ops.sparse_categorical_crossentropy(labels, logits, from_logits=True)
+    is_real = ops.cast(labels != PAD_ID, losses.dtype)
+    return ops.sum(losses * is_real) / ops.sum(is_real)
