@@ -26,7 +26,7 @@ LEARNED = {
     "SNIPS (sample)": 55,  # 17
     "Penn Treebank (sample)": 60,  # 16
     "CoNLL-2003 (sample)": 55,  # 0
-    "Tatoeba 영어-프랑스어 (sample)": 15,  # under 10
+    "Tatoeba 영어-프랑스어 (sample)": 30,  # under 10
     "한국어 챗봇 문답 (sample)": 50,  # about 20
 }
 

@@ -10,17 +10,21 @@ import pandas as pd
 import pytest
 
 from utils import corpora, settings
+from utils.corpora import imdb
 from utils.errors import CourseError
 
 REAL_ROWS = {
     corpora.load_sms_spam: (3_514, 621, 1_034),
-    corpora.load_imdb: (23_000, 2_000, 25_000),
+    corpora.load_imdb: (22_892, 2_108, 25_000),
     corpora.load_nsmc: (142_500, 7_500, 50_000),
     corpora.load_steam: (20_250, 2_251, 7_501),
     corpora.load_reuters: (8_083, 899, 2_246),
     corpora.load_snips: (10_605, 1_179, 600),
     corpora.load_treebank: (2_817, 314, 783),
     corpora.load_conll: (14_041, 3_250, 3_453),
+    corpora.load_english_french: (35_846, 920, 1_936),
+    corpora.load_english_korean: (4_751, 122, 257),
+    corpora.load_chatbot: (10_801, 277, 584),
 }
 every_loader = pytest.mark.parametrize("load", REAL_ROWS, ids=lambda load: load.__name__)
 
@@ -160,3 +164,25 @@ def test_tags_line_up_with_tokens():
         assert "-NONE-" not in corpus.classes
         for tokens, ids in zip(corpus.train["tokens"], corpus.tag_ids(corpus.train), strict=True):
             assert len(tokens) == len(ids) > 0 and "-DOCSTART-" not in tokens
+
+
+def test_tatoeba_reads_the_same_with_a_third_column_or_narrow_spaces(own_data):
+    def load(row):
+        own_data("tatoeba/kor.txt", "".join(row.format(n) for n in range(60)))
+        return pd.concat(parts(corpora.load_english_korean()))
+
+    assert load("Go {}!\t가 !\n").equals(load("Go {}!\t가\u202f!\tCC-BY 2.0\r\n"))
+
+
+def test_a_source_sentence_is_in_one_part_with_all_its_translations():
+    rows = pd.concat(parts(corpora.load_english_french()))
+    assert rows["source"].is_unique and rows["targets"].map(len).max() == 2
+
+
+def test_imdb_validation_shares_no_film_with_training():
+    rows = imdb._read_reviews(settings.SAMPLES / "imdb/aclImdb_v1.tar.gz")
+    unambiguous = rows.drop_duplicates("text", keep=False)
+    train, validation, _ = (
+        set(part.merge(unambiguous, on="text")["film"]) for part in parts(corpora.load_imdb())
+    )
+    assert validation and not train & validation

@@ -69,6 +69,9 @@ def test_typing_gets_a_prediction_or_a_plain_message(shown, typed, expected):
         display.notice(SCRIPT),
         display.verdict([0.8], ("a", "b"), [SCRIPT], [SCRIPT]),
         display.tagged([SCRIPT], [SCRIPT], []),
+        display.chips(SCRIPT, [SCRIPT], []),
+        display.reply(SCRIPT, SCRIPT),
+        display.alignment([[1.0]], [SCRIPT], [SCRIPT]),
         display.entities([SCRIPT, "x"], [f"B-{SCRIPT}", "O"]),
     ],
 )

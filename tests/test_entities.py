@@ -67,7 +67,12 @@ def test_no_entities_score_zero(tags: list[list[str]]) -> None:
     scores = entity_scores(tags, tags)
     assert (scores.precision, scores.recall, scores.f1) == (0, 0, 0)
     assert entity_scores_by_type(tags, tags) == {}
-    assert entity_f1(tags, tags) == Estimate("f1", 0, 0, 0)
+
+
+def test_an_interval_needs_sentences_but_no_entities() -> None:
+    assert entity_f1([[], ["O"]], [[], ["O"]]) == Estimate("f1", 0, 0, 0)
+    with pytest.raises(CourseError, match="문장이 없습니다"):
+        entity_f1([], [])
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from collections import Counter
 import nbformat
 import pytest
 
-from utils import course, questions
+from utils import course, questions, settings
 from utils.course.code_hash import code_hash
 from utils.course.running import is_banner
 
@@ -105,3 +105,14 @@ def test_nbval_notices_a_changed_worked_example(saved, outcome, tmp_path):
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "copy.ipynb"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert (result.returncode, b"Cell outputs differ" in result.stdout) == (outcome, bool(outcome))
+
+
+def test_the_documented_scores_are_the_saved_ones():
+    readme, results = (
+        (settings.ROOT / name).read_text("utf-8") for name in ("README.md", "docs/results.md")
+    )
+    assert course.results_table(LESSONS) in results, "paste in: dlnlp results --markdown"
+    headlines = re.findall(r"^\| (\d\d) \|.*\| (\d+\.\d\d) \| (\d+\.\d\d) \|$", readme, re.M)
+    assert headlines
+    for number, *figures in headlines:
+        assert set(map(float, figures)) <= {score.value for score in course.find(number).scores()}

@@ -48,7 +48,7 @@ def tagger(kind):
     if kind == "crf":
         model.compile(keras.optimizers.SGD(1.0), crf_loss)
     else:
-        model.compile(keras.optimizers.SGD(1), "sparse_categorical_crossentropy", metrics=["acc"])
+        model.compile(keras.optimizers.SGD(1.0), "sparse_categorical_crossentropy", metrics=["acc"])
     return model
 
 
@@ -150,7 +150,9 @@ def test_validation_f1_reaches_the_callbacks_after_it():
     # A model that is handed the answers: token id i + 1 scores tag i.
     x = [np.add(ids, 1) for ids in news.tag_ids(news.validation)]
     answers = layers.Embedding(10, 9, mask_zero=True, weights=[np.eye(10)[:, 1:]])
-    model = keras.Sequential([keras.Input((None,), dtype="int32"), answers, layers.Softmax()])
+    model = keras.Sequential(
+        [keras.Input((None,), dtype="int32"), answers, layers.Activation("softmax")]
+    )
     model.compile(keras.optimizers.SGD(0.0), "sparse_categorical_crossentropy")
     progress = training.Progress(print_epochs=False)
     dataset = training.batches(x, news.tag_ids(news.validation), 64)

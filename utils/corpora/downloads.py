@@ -94,7 +94,7 @@ def _download(download: Download, path: Path) -> None:
                 cause = "받은 내용이 원본과 다릅니다. 와이파이 로그인 화면이 아닌지 확인하세요."
                 raise CourseError(explained(cause))
     except requests.HTTPError as error:
-        status = error.response.status_code
+        status = getattr(error.response, "status_code", "?")
         raise CourseError(explained(f"서버가 요청을 거절했습니다(HTTP {status}).")) from None
     except (requests.ConnectionError, requests.Timeout):
         raise UnreachableError(explained("인터넷에 연결할 수 없습니다.")) from None

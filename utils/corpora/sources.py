@@ -14,6 +14,7 @@ from typing import TypeVar
 from utils import settings
 from utils.corpora.downloads import Download, UnreachableError, fetch, register
 from utils.errors import CourseError
+from utils.progress import in_notebook
 
 Content = TypeVar("Content")
 
@@ -76,7 +77,7 @@ def locate(corpus: str) -> Files:
 
 def show_banner(message: str) -> None:
     """Say something that must not be missed, in a notebook or a terminal."""
-    if "ipykernel" not in sys.modules:
+    if not in_notebook():
         print(f"[주의] {message}", file=sys.stderr)
         return
     from IPython.display import display

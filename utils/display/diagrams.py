@@ -94,7 +94,7 @@ def unrolled_rnn(
 def encoder_decoder(source: Sequence[str], target: Sequence[str]) -> None:
     """Seq2Seq at work: each token that the decoder writes becomes its next input."""
     inputs, outputs = [*source, "", "<sos>", *target], [*target, "<eos>"]
-    ax = canvas(1.05 * len(inputs), 2.5)
+    ax = canvas(1.05 * len(inputs), 2.5, "파랑은 인코더, 주황은 디코더")
     chain, written = [], None
     for step, token in enumerate(inputs):
         x, decoder_step = 1.05 * (step + 0.5), step - len(source) - 1
@@ -111,4 +111,3 @@ def encoder_decoder(source: Sequence[str], target: Sequence[str]) -> None:
             arrow(ax, chain[-1], written)
     for start, end in zip(chain, chain[1:], strict=False):
         arrow(ax, start, end)
-    ax.text(1.05 * len(source) / 2, 1.75, "인코더", ha="center", color=BLUE, weight="bold")

@@ -35,7 +35,8 @@ def heatmap(
     """A matrix in blue (red where negative), with its numbers unless the format is None."""
     matrix = np.asarray(matrix)
     height, width = matrix.shape
-    ax = axes_or_new(ax, min(9, 1.6 + 0.6 * width), min(7, 0.9 + 0.42 * height))
+    column_width = max([0.6, *(0.14 * len(str(name)) for name in columns)])
+    ax = axes_or_new(ax, min(9, 1.6 + column_width * width), min(7, 0.9 + 0.42 * height))
     extent = np.abs(matrix).max() or 1
     colours = (
         {"cmap": "RdBu", "vmin": -extent} if matrix.min() < 0 else {"cmap": "Blues", "vmin": 0}
@@ -126,7 +127,7 @@ def scores_by_group(scores: Sequence[Score], label: str = "영어 문장의 길�
     """One line a model, over the parts of the test split that its score was recorded for."""
     ax = axes_or_new(None, 8, 3.2)
     for score in scores:
-        style = {"color": GREY, "linestyle": "--"} if score.baseline else {}
+        style: dict[str, Any] = {"color": GREY, "linestyle": "--"} if score.baseline else {}
         ax.plot(
             list(score.by_group),
             list(score.by_group.values()),

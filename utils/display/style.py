@@ -3,6 +3,7 @@
 from importlib.metadata import distribution
 
 import matplotlib as mpl
+from cycler import cycler
 from matplotlib import font_manager
 
 # One colour for one thing, in every lesson. The palette is safe for colour-blind readers.
@@ -31,7 +32,7 @@ def use_course_style() -> None:
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.titlesize": 11.5,
-            "axes.prop_cycle": mpl.cycler(color=[BLUE, ORANGE, GREEN, RED, PURPLE, GREY]),
+            "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, RED, PURPLE, GREY]),
             "legend.frameon": False,
         }
     )

@@ -1,5 +1,6 @@
 """Attention. In every mask True means "may be looked at", as in Keras."""
 
+import warnings
 from typing import Any
 
 import keras
@@ -11,6 +12,9 @@ from utils.text import PAD_ID
 Tensor = Any
 
 HIDDEN = -1e9  # the softmax turns it into 0, and unlike -inf it cannot give NaN
+
+# Keras takes this for a mistake, but a decoder's first token rightly has only itself to look at.
+warnings.filterwarnings("ignore", "You are using a softmax over axis -1 of a tensor of shape")
 
 
 def attend(scores: Tensor, values: Tensor, mask: Tensor = None) -> tuple[Tensor, Tensor]:

@@ -1,4 +1,4 @@
-"""The encoder of the recurrent word translators."""
+"""The encoder of the recurrent translators."""
 
 from typing import Any
 

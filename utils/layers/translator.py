@@ -1,6 +1,6 @@
 """The whole Transformer: lesson 29 teaches it and lesson 30 uses it again."""
 
-from typing import Any
+from typing import Any, Self
 
 import keras
 from keras import ops
@@ -24,6 +24,7 @@ class Transformer(Seq2Seq):
         **options: Any,
     ) -> None:
         super().__init__(**options)
+        self.arguments = [source_size, target_size, d_model, num_layers, num_heads, d_ff, dropout]
         sizes = (d_model, num_heads, d_ff, dropout)
         self.source_embedding = PositionalEmbedding(source_size, d_model, dropout)
         self.target_embedding = PositionalEmbedding(target_size, d_model, dropout)
@@ -50,3 +51,10 @@ class Transformer(Seq2Seq):
         # As in the paper, the output layer's weights are the target's embedding table.
         logits = ops.matmul(x, ops.transpose(self.target_embedding.embedding.embeddings))
         return Step(logits, {**state, "written": written, "caches": caches}, weights)
+
+    def get_config(self) -> dict[str, Any]:
+        return {"arguments": list(self.arguments), "name": self.name}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        return cls(*config["arguments"], name=config["name"])

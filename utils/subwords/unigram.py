@@ -9,6 +9,7 @@ from utils.subwords.words import marked_words
 
 LONGEST_PIECE = 10
 SEEDS_PER_PIECE = 4
+FEWEST_SEEDS = 100  # or the substrings of the one commonest word would be all there is
 UNKNOWN_PROBABILITY = 1e-20
 # These two keep a word's probability above the smallest float, so EM needs no logarithms.
 LONGEST_WORD = 24
@@ -66,7 +67,7 @@ class Unigram:
     def train(cls, word_counts: Mapping[str, int], piece_count: int, prune: float = 0.2) -> Self:
         """Learn `piece_count` pieces besides the single characters, which are always kept."""
         word_counts = _shortened(word_counts)
-        model = cls(_seeds(word_counts, SEEDS_PER_PIECE * piece_count))
+        model = cls(_seeds(word_counts, max(FEWEST_SEEDS, SEEDS_PER_PIECE * piece_count)))
         while True:
             for _ in range(2):
                 model = cls(model.expected_counts(word_counts))  # the M step only normalises

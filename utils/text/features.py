@@ -1,7 +1,8 @@
 """What a tagger is told about each word."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class WordFeatures:
         self, sentences: Iterable[Sequence[str]], names: Iterable[str]
     ) -> dict[str, list[np.ndarray]]:
         """The inputs with these names, which `model.input` can supply."""
-        encoders = {
+        encoders: dict[str, Callable[[str], Any]] = {
             "word": lambda word: self.words.encode([plain_form(word)])[0],
             "case": lambda word: CASES.encode([letter_case(word)])[0],
             "glove": lambda word: self.pretrained.encode([word.lower()])[0],
