@@ -14,7 +14,7 @@ import pytest
 from utils import course
 
 pytestmark = pytest.mark.slow
-PATIENCE_MS = 600_000
+PATIENCE_MS = 240_000
 
 
 @pytest.fixture(scope="module")
@@ -58,8 +58,8 @@ def run_all(lab):
         page.goto(f"{lab['url']}lab/tree/{path}?reset&token={lab['token']}")
         page.get_by_text("| Idle").wait_for()
         page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
-        page.locator(".jupyter-widgets").first.wait_for()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+        page.locator(".jupyter-widgets").first.wait_for(timeout=PATIENCE_MS)
         expect(page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=PATIENCE_MS)
         expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
         return page
@@ -68,7 +68,7 @@ def run_all(lab):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1300, "height": 1000})
-        page.set_default_timeout(PATIENCE_MS)
+        page.set_default_timeout(60_000)
         yield run
 
 

@@ -24,7 +24,13 @@ def lesson_model(number):
     source = next(cell for cell in cells if cell.startswith("class ") and "(Seq2Seq)" in cell)
     definition = source.split("\n\n\n")[0]
     names = {**vars(layers), "layers": keras.layers, "ops": keras.ops, "pairs": PAIRS}
-    names |= {"EMBEDDING_DIM": 6, "HIDDEN_UNITS": 8, "ATTENTION_UNITS": 4, "DROPOUT": 0.3}
+    names |= {
+        "EMBEDDING_DIM": 6,
+        "HIDDEN_UNITS": 8,
+        "ATTENTION_UNITS": 4,
+        "DROPOUT": 0.3,
+        "GAIN": 3,
+    }
     exec(definition, names)
     kind = names[definition.split("(")[0].removeprefix("class ")]
     return kind(PAIRS) if "__init__(self, pairs)" in definition else kind()
@@ -34,7 +40,7 @@ def lesson_model(number):
 def decoder(request):
     keras.utils.set_random_seed(1)
     if request.param == "transformer":
-        model = layers.Transformer(len(PAIRS.source), len(PAIRS.target), 8, 2, 2, 16, 0.3)
+        model = layers.Transformer(len(PAIRS.source), PAIRS.log_frequencies, 8, 2, 2, 16, 0.3)
     else:
         model = lesson_model(request.param)
     model({"source": np.array([[2]]), "previous": np.array([[START_ID]])})

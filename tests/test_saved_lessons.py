@@ -114,5 +114,8 @@ def test_the_documented_scores_are_the_saved_ones():
     assert course.results_table(LESSONS) in results, "paste in: dlnlp results --markdown"
     headlines = re.findall(r"^\| (\d\d) \|.*\| (\d+\.\d\d) \| (\d+\.\d\d) \|$", readme, re.M)
     assert headlines
-    for number, *figures in headlines:
-        assert set(map(float, figures)) <= {score.value for score in course.find(number).scores()}
+    baselines = [score for lesson in LESSONS for score in lesson.scores() if score.baseline]
+    for number, neural, simple in headlines:
+        own = [score for score in course.find(number).scores() if not score.baseline]
+        assert float(neural) == max(score.value for score in own)
+        assert float(simple) == max(s.value for s in baselines if s.corpus == own[0].corpus)

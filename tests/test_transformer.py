@@ -13,7 +13,9 @@ from utils.errors import CourseError
 @pytest.fixture(scope="module")
 def model():
     keras.utils.set_random_seed(0)
-    return layers.Transformer(9, 9, d_model=8, num_layers=2, num_heads=2, d_ff=16, dropout=0.5)
+    return layers.Transformer(
+        9, np.zeros(9), d_model=8, num_layers=2, num_heads=2, d_ff=16, dropout=0.5
+    )
 
 
 def logits(model, source, previous, **options):

@@ -52,11 +52,10 @@ def lab(
         f"--LabApp.open_browser={browser}",
         # Containers and WSL often have no other user.
         "--allow-root",
-        # A class may be offline, and needs no news or update pop-ups.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
+    # Turns off the news and update pop-ups, which a class does not need.
+    os.environ.setdefault("JUPYTER_CONFIG_PATH", str(settings.DATA / "jupyter"))
     LabApp.launch_instance(options)
 
 

@@ -59,7 +59,7 @@ def entities(tokens: Sequence[str], tags: Sequence[str]) -> HTML:
     spans = spans_from_tags(tags)
     for start, end, kind in spans:
         colour = ENTITY_COLOURS.get(kind, RED)
-        style = f"{_CHIP.format(line='solid', colour=colour)}; background-color: {colour}33"
+        style = f"{_CHIP.format(line='solid', colour=colour)}; {_tint(colour, 0.2)}"
         pieces[start] = f'<span style="{style}">{pieces[start]}'
         pieces[end - 1] += f" <small><b>{inert(kind)}</b></small></span>"
     remark = "" if spans else " <i>(찾은 개체가 없습니다)</i>"
@@ -89,7 +89,7 @@ def alignment(weights: ArrayLike, target: Sequence[str], source: Sequence[str]) 
 
 
 def _shaded(weight: float) -> str:
-    shade = f"background-color: {BLUE}{round(190 * weight):02x}"
+    shade = _tint(BLUE, 0.75 * weight)
     number = f"{weight:.1f}" if weight >= 0.05 else ""
     return f'<td style="{shade}; text-align: center; padding: 2px 8px">{number}</td>'
 
@@ -97,6 +97,12 @@ def _shaded(weight: float) -> str:
 def stacked(pages: Sequence[HTML]) -> HTML:
     """Several replies, one under another."""
     return HTML("".join(page.data for page in pages))
+
+
+def _tint(colour: str, opacity: float) -> str:
+    # Not #rrggbbaa, which JupyterLab strips from a notebook that has not been run yet.
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"background-color: rgba({red}, {green}, {blue}, {opacity:.2f})"
 
 
 def _chip(token: str, is_known: bool) -> str:

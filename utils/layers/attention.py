@@ -43,6 +43,12 @@ def look_ahead_mask(queries: Tensor, keys: Tensor) -> Tensor:
     return ops.arange(keys)[None, None, :] <= own_position[None, :, None]
 
 
+def sublayer_output(d_model: int) -> layers.Dense:
+    """A sublayer's last `Dense`. Starting small, it lets a post-norm stack learn much sooner."""
+    small = keras.initializers.VarianceScaling(0.1, "fan_avg", "uniform")
+    return layers.Dense(d_model, kernel_initializer=small)
+
+
 @keras.saving.register_keras_serializable("dlnlp")
 class MultiHeadAttention(layers.Layer):
     """Returns the output (batch, queries, d_model) and weights (batch, heads, queries, keys)."""
@@ -53,7 +59,8 @@ class MultiHeadAttention(layers.Layer):
             raise CourseError(f"d_model({d_model})은 num_heads({num_heads})의 배수여야 합니다.")
         self.d_model, self.num_heads = d_model, num_heads
         # Each of the first three holds the matrices of all heads, side by side.
-        self.query, self.key, self.value, self.out = (layers.Dense(d_model) for _ in range(4))
+        self.query, self.key, self.value = (layers.Dense(d_model) for _ in range(3))
+        self.out = sublayer_output(d_model)
         for dense in (self.query, self.key, self.value, self.out):
             dense.build((None, d_model))
 

@@ -35,4 +35,8 @@ def word_embedding(vocabulary_size: int, embedding_dim: int, **options: Any) -> 
 
 def word_scorer(log_frequencies: Tensor) -> layers.Dense:
     """The output layer. Its bias starts at the words' frequencies, so no step is spent on them."""
-    return layers.Dense(len(log_frequencies), bias_initializer=lambda *_, **__: log_frequencies)
+    return layers.Dense(
+        len(log_frequencies),
+        kernel_initializer=keras.initializers.RandomNormal(stddev=0.05),
+        bias_initializer=lambda *_, **__: ops.array(log_frequencies, "float32"),
+    )

@@ -6,7 +6,7 @@ import keras
 from keras import layers, ops
 
 from utils.arithmetic import positional_encoding
-from utils.layers.attention import MultiHeadAttention
+from utils.layers.attention import MultiHeadAttention, sublayer_output
 
 Tensor = Any
 Cache = dict[str, list[Tensor]]
@@ -21,7 +21,7 @@ class PositionalEmbedding(layers.Layer):
     def __init__(self, vocabulary_size: int, d_model: int, dropout: float = 0, **options: Any):
         super().__init__(**options)
         self.d_model = d_model
-        small = keras.initializers.RandomNormal(stddev=d_model**-0.5)
+        small = keras.initializers.RandomNormal(stddev=0.5 * d_model**-0.5)
         self.embedding = layers.Embedding(vocabulary_size, d_model, embeddings_initializer=small)
         self.encodings = positional_encoding(MAX_POSITIONS, d_model).astype("float32")
         self.dropout = layers.Dropout(dropout)
@@ -38,7 +38,7 @@ class FeedForward(layers.Layer):
 
     def __init__(self, d_model: int, d_ff: int, activation: str = "relu", **options: Any) -> None:
         super().__init__(**options)
-        self.widen, self.narrow = layers.Dense(d_ff, activation), layers.Dense(d_model)
+        self.widen, self.narrow = layers.Dense(d_ff, activation), sublayer_output(d_model)
 
     def call(self, x: Tensor) -> Tensor:
         return self.narrow(self.widen(x))

@@ -3,9 +3,12 @@
 from typing import Any, Self
 
 import keras
+import numpy as np
 from keras import ops
+from numpy.typing import ArrayLike
 
 from utils.layers.attention import look_ahead_mask, padding_mask
+from utils.layers.recurrent import word_scorer
 from utils.layers.seq2seq import Seq2Seq, State, Step, Tensor
 from utils.layers.transformer import DecoderLayer, EncoderLayer, PositionalEmbedding
 
@@ -15,7 +18,7 @@ class Transformer(Seq2Seq):
     def __init__(
         self,
         source_size: int,
-        target_size: int,
+        target_log_frequencies: ArrayLike,
         d_model: int,
         num_layers: int,
         num_heads: int,
@@ -24,6 +27,8 @@ class Transformer(Seq2Seq):
         **options: Any,
     ) -> None:
         super().__init__(**options)
+        self.scorer = word_scorer(target_log_frequencies)
+        target_size = self.scorer.units
         self.arguments = [source_size, target_size, d_model, num_layers, num_heads, d_ff, dropout]
         sizes = (d_model, num_heads, d_ff, dropout)
         self.source_embedding = PositionalEmbedding(source_size, d_model, dropout)
@@ -48,13 +53,13 @@ class Transformer(Seq2Seq):
         for layer, cache in zip(self.decoder, state["caches"], strict=True):
             x, cache, weights = layer(x, cache, target_mask, state["source_mask"])
             caches.append(cache)
-        # As in the paper, the output layer's weights are the target's embedding table.
-        logits = ops.matmul(x, ops.transpose(self.target_embedding.embedding.embeddings))
-        return Step(logits, {**state, "written": written, "caches": caches}, weights)
+        return Step(self.scorer(x), {**state, "written": written, "caches": caches}, weights)
 
     def get_config(self) -> dict[str, Any]:
         return {"arguments": list(self.arguments), "name": self.name}
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
-        return cls(*config["arguments"], name=config["name"])
+        source_size, target_size, *sizes = config["arguments"]
+        # The frequencies are only the bias' first values, which the saved weights replace.
+        return cls(source_size, np.zeros(target_size), *sizes, name=config["name"])
