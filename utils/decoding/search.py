@@ -79,5 +79,7 @@ class Decoder:
             written = np.dstack([written[sentence, parent], choices[sentence, parent, choice]])
 
         # By the mean over the tokens: the sum would always favour the shortest.
-        best = (scores / (written != END_ID).sum(axis=-1)).argmax(axis=1)
+        # <sos> is counted in place of <eos>, which a hypothesis cut off at the limit lacks.
+        lengths = np.minimum((written != END_ID).sum(axis=-1), max_length)
+        best = (scores / lengths).argmax(axis=1)
         return [ids[ids != END_ID].tolist() for ids in written[sentence[:, 0], best, 1:]]
