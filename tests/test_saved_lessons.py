@@ -14,7 +14,8 @@ from utils.course.running import is_banner
 
 LESSONS = course.all_lessons()
 every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.number)
-taught_lesson = pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda lesson: lesson.number)
+TAUGHT = [lesson for lesson in LESSONS[1:] if lesson.chapter != "8_review"]
+taught_lesson = pytest.mark.parametrize("lesson", TAUGHT, ids=lambda lesson: lesson.number)
 DRAWS = re.compile(r"^display\.(learning_curve|heatmap|bars|flow|slider|compare_scores)\(", re.M)
 
 

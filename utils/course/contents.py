@@ -12,6 +12,8 @@ CHAPTERS = {
     "4_subwords": "4장. 서브워드 토크나이저",
     "5_seq2seq": "5장. Seq2Seq와 어텐션",
     "6_transformer": "6장. 트랜스포머",
+    "7_bert_and_gpt": "7장. BERT와 GPT",
+    "8_review": "8장. 시험 대비와 내 데이터",
 }
 
 

@@ -1,8 +1,7 @@
-"""The dlnlp command. Each command imports what it needs, so that the quick ones stay quick."""
+"""The commands that open, run and read the lessons."""
 
 import json
 import os
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -14,16 +13,7 @@ from utils.errors import CourseError
 
 RESULT_FIELDS = ("model", "baseline", "corpus", "test_rows", "metric", "value", "train_seconds")
 
-app = typer.Typer(
-    help="딥러닝과 자연어처리: 실행하며 배우는 Keras 노트북",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
 
-
-@app.command()
 def lab(
     folder: Annotated[Path | None, typer.Argument(help="공부할 폴더 (기본값: study)")] = None,
     browser: Annotated[bool, typer.Option(help="브라우저를 엽니다.")] = True,
@@ -59,7 +49,6 @@ def lab(
     LabApp.launch_instance(options)
 
 
-@app.command()
 def run(
     lessons: Annotated[list[str] | None, typer.Argument(help="레슨 번호 (없으면 전부)")] = None,
     out: Annotated[Path | None, typer.Option(help="실행한 노트북을 둘 폴더")] = None,
@@ -96,25 +85,6 @@ def run(
         raise CourseError(f"끝내지 못한 레슨: {' '.join(failed)}")
 
 
-@app.command()
-def download() -> None:
-    """인터넷이 없는 강의실에 가기 전에 모든 말뭉치를 미리 받아 둡니다."""
-    from utils.corpora.downloads import fetch, register
-
-    settings.own_data_folder()
-    failed = []
-    for source in register().values():
-        try:
-            paths = [fetch(file) for file in source.files]
-            typer.echo(f"{source.title}: {paths[0].parent}")
-        except CourseError as error:
-            typer.echo(error, err=True)
-            failed.append(source.title)
-    if failed:
-        raise CourseError(f"받지 못한 말뭉치: {', '.join(failed)}")
-
-
-@app.command()
 def results(
     folder: Annotated[Path | None, typer.Argument(help="노트북 폴더 (기본값: 원본 레슨)")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="JSON으로 출력합니다.")] = False,
@@ -143,12 +113,3 @@ def _prepare_kernel_environment() -> None:
     if own_data := settings.own_data_folder():
         os.environ["DLNLP_DATA"] = str(own_data)
     os.environ["DLNLP_CACHE"] = str(settings.cache_folder())
-
-
-def main() -> None:
-    try:
-        app()
-    except CourseError as error:
-        sys.exit(str(error))
-    except OSError as error:
-        sys.exit(f"파일을 읽거나 쓰지 못했습니다: {error}\n경로와 권한, 남은 용량을 확인하세요.")

@@ -1,0 +1,5 @@
+"""The commands that export the course."""
+
+import typer
+
+app = typer.Typer()
