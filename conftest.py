@@ -28,6 +28,7 @@ LEARNED = {
     "CoNLL-2003 (sample)": 55,  # 0
     "Tatoeba 영어-프랑스어 (sample)": 30,  # under 10
     "한국어 챗봇 문답 (sample)": 50,  # about 20
+    "예제 표(모델이 작성)": 50,  # 17
 }
 
 
