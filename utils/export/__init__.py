@@ -1,0 +1,1 @@
+"""The course as a printed sheet, flash cards and a site. Import the one that you need."""
