@@ -19,6 +19,8 @@ from utils.export.destinations import SEAL_LENGTH
 DECK = "딥러닝과 자연어처리"
 _CIRCLED = "①②③④⑤"
 _TEXT = re.compile(r"\\text\{[^{}]*\}")
+# A paragraph's closing "let us see", which points at a cell that the card does not have.
+_INVITATION = re.compile(r"(?<=다\.) [^.*]*(?:봅시다|보세요)\.$")
 _STYLE = """
 .card { font-family: sans-serif; font-size: 19px; line-height: 1.6; text-align: left;
         max-width: 40em; margin: auto; padding: 0.8em; word-break: keep-all;
@@ -47,7 +49,8 @@ def cards(digest: Digest, bank: Sequence[questions.Question]) -> Iterator[Card]:
         # The rest are abbreviations, where the English would give the answer away.
         if not term.korean.isascii():
             front = f"우리말 용어와 그 뜻은?\n\n**{term.english}**"
-            yield Card("용어", term.key, front, f"**{term.korean}**\n\n{term.paragraph}")
+            meaning = _INVITATION.sub("", term.paragraph)
+            yield Card("용어", term.key, front, f"**{term.korean}**\n\n{meaning}")
     for formula in digest.formulas:
         if formula.is_named:
             front = f"식으로 쓰세요.\n\n**{formula.name}**"
@@ -57,7 +60,7 @@ def cards(digest: Digest, bank: Sequence[questions.Question]) -> Iterator[Card]:
         front = f"비교하세요.\n\n**{pair.title()}**\n\n{aspects}"
         yield Card("비교", pair.id, front, pair.table)
     for trap in digest.traps:
-        front = f"{digest.title}: 맞는 말인가요? 정확하게 고치거나 보태 보세요.\n\n> {trap.usual}"
+        front = f"*{digest.title}*\n\n맞는 말인가요? 정확하게 고쳐 보세요.\n\n> {trap.usual}"
         yield Card("함정", f"{number}/{trap.title}", front, f"**{trap.title}**\n\n{trap.exact}")
     yield from (_question_card(question) for question in bank if question.lesson == number)
 
@@ -120,4 +123,5 @@ def _stable_id(name: str) -> int:
 def _for_mathjax(latex: str, is_display: bool) -> str:
     # Anki's MathJax would print the backslash of an underscore inside \text.
     latex = _TEXT.sub(lambda text: text[0].replace(r"\_", r"}\_\text{"), latex)
-    return (r"\[{}\]" if is_display else r"\({}\)").format(html.escape(latex, quote=False))
+    form = r"\[{}\]" if is_display else r"\({}\)"
+    return "".join(form.format(html.escape(p, False)) for p in markup.pieces(latex, is_display))

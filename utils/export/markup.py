@@ -11,13 +11,18 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from utils.errors import CourseError
 
 _CONVERTER = LatexToMathML(fancy_error=False)
-_GAP = re.compile(r"\\qquad\b")
+_GAP = re.compile(r",?\s*\\q?quad\b")
+
+
+def pieces(latex: str, is_display: bool) -> list[str]:
+    """The equations that share a displayed line. A browser can wrap only between them."""
+    is_nested = any(opening in latex for opening in (r"\begin", r"\left(", r"\left["))
+    return _GAP.split(latex) if is_display and not is_nested else [latex]
 
 
 def mathml(latex: str, is_display: bool) -> str:
     """An equation that a browser draws by itself, with no script."""
-    # Browsers break no line inside an equation, so several on one line become several elements.
-    parts = _GAP.split(latex) if is_display and r"\begin" not in latex else [latex]
+    parts = pieces(latex, is_display)
     try:
         return " ".join(
             _CONVERTER.convert_with_local_state(part, displaystyle=is_display) for part in parts
