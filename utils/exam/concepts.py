@@ -1,0 +1,28 @@
+"""The bank's questions as exam problems."""
+
+from utils.exam.blanks import Blank, Choice, Essay, FreeText
+from utils.exam.problem import Problem
+from utils.exam.writing import bullets, paragraphs
+from utils.questions import Question
+
+_TITLES = {"choice": "객관식", "short": "단답형", "essay": "서술형"}
+
+
+def as_problem(question: Question, seed: int) -> Problem:
+    """The seed orders the choices."""
+    statement = question.question
+    blank: Blank
+    if question.kind == "choice":
+        blank = choice = Choice("", question.choices(seed), question.answer)
+        statement = paragraphs(statement, bullets(choice.numbered()))
+    else:
+        blank = (Essay if question.kind == "essay" else FreeText)("", question.answer)
+    return Problem(
+        question.kind,
+        _TITLES[question.kind],
+        question.lesson,
+        statement,
+        [blank],
+        question.explanation,
+        source=question,
+    )
