@@ -6,6 +6,7 @@ python3 start.py run 04     any other dlnlp command
 """
 
 import hashlib
+import io
 import os
 import signal
 import subprocess
@@ -47,6 +48,9 @@ def set_up() -> None:
 
 
 def main(arguments: list[str]) -> int:
+    # On Western Windows a redirected stdout cannot spell Korean, and printing would crash.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"Python 3.11 이상이 필요합니다. 지금은 {sys.version.split()[0]}입니다.")
     set_up()

@@ -28,8 +28,8 @@ def lab(
     study = StudyFolder(folder or (settings.ROOT if settings.IS_CHECKOUT else Path()) / "study")
     lessons = course.all_lessons()
     for lesson in lessons:
-        if study.is_changed(lesson):
-            typer.echo(f"고친 노트북은 그대로 둡니다: {lesson.relative_path}")
+        if study.holds_work(lesson):
+            typer.echo(f"고치거나 실행한 노트북은 그대로 둡니다: {lesson.relative_path}")
         else:
             study.write(lesson, lesson.path.read_bytes())
     typer.echo(f"공부 폴더: {study.path}\n끝내려면 이 창에서 Ctrl+C를 두 번 누르세요.")
@@ -76,7 +76,7 @@ def run(
             if save:
                 saving.save(lesson, notebook)
             if folder:
-                folder.write(lesson, saving.as_page(notebook))
+                folder.write(lesson, saving.as_page(notebook), executed=True)
             typer.echo(f"   {notebook.metadata.dlnlp['seconds']:.0f}초 만에 끝났습니다.")
         except CourseError as error:
             typer.echo(error, err=True)

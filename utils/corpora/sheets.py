@@ -145,7 +145,8 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     )
     best = matches.best()
     if best is None or str(best).count("\0") > len(content) / 50:
-        raise CourseError(f"표 파일이 아니거나 글자가 깨져 있습니다. {_SAVE_AGAIN}")
+        cause = f'encoding="{encoding}"이(가) 맞지 않거나' if encoding else "표 파일이 아니거나"
+        raise CourseError(f"{cause} 글자가 깨져 있습니다. {_SAVE_AGAIN}")
     if best.encoding == "cp1252" and any(match.encoding == "cp949" for match in matches):
         raise CourseError(
             "한국어(CP949) 파일인지 서유럽어(CP1252) 파일인지 가릴 수 없습니다. "

@@ -10,6 +10,7 @@ from utils.files import replacing
 
 # One line of sha256 for every copy that we wrote: a file that matches none is the student's.
 LEDGER = ".dlnlp-copies"
+_EXECUTED = b":run"  # ends the line of a copy that `dlnlp run` wrote
 
 
 class StudyFolder:
@@ -28,9 +29,18 @@ class StudyFolder:
         return self.path / lesson.relative_path
 
     def is_changed(self, lesson: Lesson) -> bool:
+        return self._matches_no_entry(lesson, b"", _EXECUTED)
+
+    def holds_work(self, lesson: Lesson) -> bool:
+        """Whether a fresh copy would wipe out a change, or a run that may have taken all night."""
+        return self._matches_no_entry(lesson, b"")
+
+    def _matches_no_entry(self, lesson: Lesson, *endings: bytes) -> bool:
         copy = self.place_of(lesson)
-        ours = (self.path / LEDGER).read_bytes().split()
-        return copy.exists() and _digest(copy.read_bytes()) not in ours
+        if not copy.exists():
+            return False
+        digest, ours = _digest(copy.read_bytes()), (self.path / LEDGER).read_bytes().split()
+        return not any(digest + ending in ours for ending in endings)
 
     def require_unchanged(self, lesson: Lesson) -> None:
         if self.is_changed(lesson):
@@ -39,11 +49,12 @@ class StudyFolder:
                 "다른 폴더를 고르거나 이 파일을 옮겨 주세요."
             )
 
-    def write(self, lesson: Lesson, content: bytes) -> None:
+    def write(self, lesson: Lesson, content: bytes, executed: bool = False) -> None:
         self.require_unchanged(lesson)
+        entry = _digest(content) + _EXECUTED * executed
         with (self.path / LEDGER).open("r+b") as ledger:
-            if _digest(content) not in ledger.read().split():
-                ledger.write(_digest(content) + b"\n")
+            if entry not in ledger.read().split():
+                ledger.write(entry + b"\n")
         with replacing(self.place_of(lesson)) as scratch:
             scratch.write_bytes(content)
 
