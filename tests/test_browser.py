@@ -111,3 +111,61 @@ def test_a_slider_moves_the_kernel(run_all):
     before = picture.get_attribute("src")
     page.locator(".noUi-handle").first.press("ArrowRight")
     expect(picture).not_to_have_attribute("src", before)
+
+
+def test_an_exam_is_answered_marked_and_retried(run_all):
+    from playwright.sync_api import expect
+
+    from utils import exam
+
+    page = run_all("40")
+    cards = page.locator(".exam-card")
+    expect(cards).to_have_count(10)
+    for chapter in (1, 2, 3, 4, 5, 7):
+        page.get_by_role("checkbox", name=exam.CHAPTERS[chapter]).uncheck()
+    page.get_by_label("문제 수").select_option(label="10")
+    page.get_by_label("종류").select_option(label="계산만")
+    page.get_by_label("시드").fill("7")
+    page.get_by_role("button", name="새 시험 시작").click()
+    expect(page.get_by_text("연습 시험, 시드 7 (10문제)")).to_be_visible()
+    expect(cards.locator("mjx-container").first).to_be_visible()
+    expect(cards.locator("table").first).to_be_visible()
+
+    problems = exam.draw(7, 10, [6], "calculation").problems
+    for place, problem in enumerate(problems):
+        for field, blank in enumerate(problem.blanks):
+            typed = {(0, 0): "999", (1, 0): "<img src=x> $x$"}.get((place, field), blank.key())
+            cards.nth(place).get_by_role("textbox").nth(field).fill(typed)
+    # Running the cell again, by habit, keeps the answers.
+    cell = page.locator(".jp-CodeCell", has=cards)
+    prompt = cell.locator(".jp-InputPrompt")
+    count = prompt.inner_text()
+    cell.locator(".cm-content").click()
+    page.keyboard.press("Shift+Enter")
+    expect(prompt).not_to_have_text(count)
+    expect(cards.first.get_by_role("textbox").first).to_have_value("999")
+    expect(cards.get_by_text("1단계")).to_have_count(0)
+    page.get_by_role("button", name="채점하기").click()
+    expect(page.get_by_text("점수: 8 / 10").first).to_be_in_viewport()
+    expect(cards.first).to_contain_text("✕ 틀림")
+    expect(cards.first).to_contain_text("1단계")
+    expect(cards.locator("img")).to_have_count(0)
+    cards.nth(1).get_by_role("button", name="맞았습니다").click()
+    expect(page.get_by_text("점수: 9 / 10")).to_have_count(2)
+
+    page.get_by_role("button", name="틀린 유형 다시 풀기").click()
+    expect(cards).to_have_count(1)
+    expect(cards).to_contain_text(problems[0].title)
+    expect(cards.get_by_role("textbox").first).to_be_empty()
+
+    page.get_by_label("종류").select_option(label="개념만")
+    page.get_by_role("button", name="새 시험 시작").click()
+    problems = exam.draw(7, 10, [6], "concept").problems
+    place = [problem.kind for problem in problems].index("choice")
+    expect(cards).to_have_count(10)
+    cards.nth(place).get_by_role("button", name=problems[place].answer()[0]).click()
+    page.get_by_role("button", name="채점하기").click()
+    expect(cards.nth(place)).to_contain_text("○ 맞음")
+    cards.nth(place).get_by_role("link").click()
+    lesson = course.find(problems[place].lesson)
+    expect(page.get_by_role("tab", name=lesson.path.name)).to_be_visible()

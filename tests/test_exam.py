@@ -41,7 +41,7 @@ def test_a_seed_fixes_the_exam():
 def test_a_seed_gives_the_same_calculations_on_every_python():
     """Changing a kind changes this on purpose. Changing the version of Python must not."""
     printed = paper.records(exam.draw(1, 5 * len(exam.KINDS), only="calculation"))
-    assert sha256(json.dumps(printed).encode()).hexdigest()[:16] == "2edcc7cf52ff6ddf"
+    assert sha256(json.dumps(printed).encode()).hexdigest()[:16] == "0ace2e2619dd7ab3"
 
 
 @pytest.mark.parametrize("chapters", [[1], [4], [7], [2, 6], list(exam.CHAPTERS)], ids=str)
@@ -201,3 +201,10 @@ def test_old_papers_are_closed(room):
     before = len(open_widgets)
     room.start_button.click()
     assert len(open_widgets) == before
+
+
+def test_the_exams_cell_is_locked():
+    """After a click on a button, the keys M, X or 2 would convert or cut the cell."""
+    cells = course.find("40").read()["cells"]
+    (cell,) = [cell for cell in cells if "".join(cell["source"]) == "widgets.sit()"]
+    assert cell["metadata"]["editable"] is cell["metadata"]["deletable"] is False

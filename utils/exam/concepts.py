@@ -2,7 +2,7 @@
 
 from utils.exam.blanks import Blank, Choice, Essay, FreeText
 from utils.exam.problem import Problem
-from utils.exam.writing import bullets, paragraphs
+from utils.exam.writing import paragraphs, stacked
 from utils.questions import Question
 
 _TITLES = {"choice": "객관식", "short": "단답형", "essay": "서술형"}
@@ -14,7 +14,7 @@ def as_problem(question: Question, seed: int) -> Problem:
     blank: Blank
     if question.kind == "choice":
         blank = choice = Choice("", question.choices(seed), question.answer)
-        statement = paragraphs(statement, bullets(choice.numbered()))
+        statement = paragraphs(statement, stacked(choice.numbered()))
     else:
         blank = (Essay if question.kind == "essay" else FreeText)("", question.answer)
     return Problem(

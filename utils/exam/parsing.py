@@ -13,7 +13,7 @@ Written = Decimal | Fraction
 
 MAX_LENGTH = 300
 _LOOK_ALIKES = str.maketrans("−–—‐⁄∕÷✕、", "----///×,")
-_UNIT = r"(?:개|차원|칸|번째|번|통|가지|토큰|회|점|층|에포크)?"
+_UNIT = r"(?:개|차원|칸|번째|번|통|가지|종류|토큰|회|점|층|에포크)?"
 _DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 _NUMBER = re.compile(
     rf"(?P<top>[-+]?{_DECIMAL})"

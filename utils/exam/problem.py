@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from utils.exam.blanks import Blank, Choice, Number, Numbers
 from utils.exam.dice import Dice
-from utils.exam.writing import bullets, paragraphs
+from utils.exam.writing import paragraphs, stacked
 from utils.questions import Question
 
 _ROUNDING = "소수로 답할 때는 마지막에 한 번만 반올림하여 소수 둘째 자리까지 쓰세요."
@@ -38,13 +38,13 @@ class Problem:
             f"{label}: {'  '.join(blank.numbered())}" if isinstance(blank, Choice) else label
             for label, blank in zip(self.labels(), self.blanks, strict=True)
         )
-        return paragraphs(self.statement, "구할 것:", bullets(asked))
+        return paragraphs(self.statement, stacked(["**구할 것**", *asked]))
 
     def answer(self) -> str:
         if len(self.blanks) == 1:
             return self.blanks[0].key()
         keys = zip(self.labels(), self.blanks, strict=True)
-        return bullets(f"{label}: {blank.key()}" for label, blank in keys)
+        return stacked(f"{label}: {blank.key()}" for label, blank in keys)
 
     def key(self) -> str:
         """The answer, then how to reach it."""

@@ -31,10 +31,12 @@ class Attempt:
         return marks.pop() if len(marks) == 1 else Mark.WRONG
 
 
-def missed(attempts: Sequence[Attempt]) -> list[Problem]:
-    return [each.problem for each in attempts if each.mark() in (Mark.WRONG, Mark.EMPTY)]
+def to_retry(attempts: Sequence[Attempt]) -> list[Problem]:
+    """All that are not known to be right."""
+    return [each.problem for each in attempts if each.mark() != Mark.RIGHT]
 
 
 def lessons_to_revisit(attempts: Sequence[Attempt]) -> list[tuple[str, int]]:
     """Lessons with their number of missed problems, the worst first."""
-    return Counter(problem.lesson for problem in missed(attempts)).most_common()
+    missed = (each for each in attempts if each.mark() in (Mark.WRONG, Mark.EMPTY))
+    return Counter(each.problem.lesson for each in missed).most_common()

@@ -1,11 +1,12 @@
 """Sitting an exam in a notebook."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import ipywidgets
 
-from utils.display import GREEN, GREY, ORANGE, RED
+from utils.display import BLUE, GREEN, GREY, RED
 from utils.display.tables import inert
 from utils.display.widgets import _show
 from utils.errors import CourseError
@@ -13,10 +14,10 @@ from utils.exam import pages, parsing
 from utils.exam.blanks import Blank, Choice, Essay, Mark
 from utils.exam.drawing import CHAPTERS, Exam, draw
 from utils.exam.problem import Problem
-from utils.exam.sitting import Attempt, missed
+from utils.exam.sitting import Attempt, to_retry
 from utils.exam.writing import CIRCLED, paragraphs
 
-_COLOURS = {Mark.RIGHT: GREEN, Mark.WRONG: RED, Mark.EMPTY: RED, Mark.UNDECIDED: ORANGE}
+_COLOURS = {Mark.RIGHT: GREEN, Mark.WRONG: RED, Mark.EMPTY: RED, Mark.UNDECIDED: BLUE}
 _SIGNS = {Mark.RIGHT: "○", Mark.WRONG: "✕", Mark.EMPTY: "✕", Mark.UNDECIDED: "△"}
 _ROW = {"flex_flow": "row wrap", "align_items": "center"}
 _LABEL = {"width": "28em", "max_width": "95%"}
@@ -42,9 +43,11 @@ class Card(ipywidgets.VBox):
         self.fields = [_field(blank) for blank in problem.blanks]
         self.signs = [ipywidgets.HTML() for _ in problem.blanks]
         self.solution = Prose()
+        self.solution.layout.margin = "0.6em 0 0"
         self.own_mark = ipywidgets.ToggleButtons(
-            options=[("맞게 썼습니다", Mark.RIGHT), ("틀렸습니다", Mark.WRONG)],
+            options=[("맞았습니다", Mark.RIGHT), ("틀렸습니다", Mark.WRONG)],
             value=None,
+            description="내 답은",
             layout={"display": "none"},
         )
         rows = []
@@ -131,10 +134,10 @@ class ExamRoom(ipywidgets.VBox):
     def mark(self) -> None:
         self.is_marked = True
         self._refresh()
-        self.start_button.focus()  # scrolls up to the score
+        self.seed.focus()  # scrolls up to the score; on a button, Space would press it
 
     def retry(self) -> None:
-        if problems := missed(self.attempts()):
+        if problems := to_retry(self.attempts()):
             self._hand_out(self.exam.retry(problems))
             self.seed.focus()
 
@@ -155,7 +158,7 @@ class ExamRoom(ipywidgets.VBox):
         attempts = self.attempts()
         self.report.write(pages.report(attempts) if self.is_marked else "")
         self.mark_button.disabled = self.is_marked
-        self.retry_button.disabled = not (self.is_marked and missed(attempts))
+        self.retry_button.disabled = not (self.is_marked and to_retry(attempts))
         if self.is_marked:
             for card in self.paper.children:
                 card.reveal()
@@ -164,9 +167,13 @@ class ExamRoom(ipywidgets.VBox):
         self.notice.value = f'<span style="color: {RED}">{inert(message)}</span>'
 
 
+# One room a kernel, so that a stray Shift + Enter or Run All loses no answers.
+_room = cache(ExamRoom)
+
+
 def sit() -> None:
     """Show an exam to answer."""
-    _show(ExamRoom(), {"text/plain": "(이 셀을 실행하면 여기에 시험지와 답 칸이 나타납니다.)"})
+    _show(_room(), {"text/plain": "(이 셀을 실행하면 여기에 시험지와 답 칸이 나타납니다.)"})
 
 
 def _field(blank: Blank) -> ipywidgets.ValueWidget:

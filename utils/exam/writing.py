@@ -84,6 +84,11 @@ def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
+def stacked(lines: Iterable[str]) -> str:
+    """For lines that bring their own numbers."""
+    return "  \n".join(lines)
+
+
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 

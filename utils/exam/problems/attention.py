@@ -84,11 +84,11 @@ def scaled_dot_product(dice: Dice) -> Worked | None:
         ],
         [
             "키가 4차원이므로 내적을 $\\sqrt{d_k}$ = 2로 나눕니다.\n\n" + bullets(lines),
-            "가린 키의 스코어는 절댓값이 아주 큰 음수로 바뀌어 지수가 0이 됩니다. "
+            "가린 키의 스코어는 절댓값이 아주 큰 음수로 바뀌어 exp 값이 0이 됩니다. "
             * hidden
-            + f"지수의 합은 {' + '.join(f'{power:.3f}' for power in powers)} = "
+            + f"exp 값의 합은 {' + '.join(f'{power:.3f}' for power in powers)} = "
             f"{sum(powers):.3f}입니다.",
-            f"각 지수를 합으로 나누면 {vector(weights)}입니다.",
+            f"각 exp 값을 합으로 나누면 {vector(weights)}입니다.",
         ],
     )
 

@@ -77,7 +77,7 @@ def _exponentials(powers: list[Fraction]) -> str:
 
 def _penalty(c: int, r: int) -> tuple[Number, str]:
     if c >= r:
-        return Number("BP", 1, may_round=True), f"c = {c:,} ≥ r = {r:,}이므로 BP = 1입니다."
+        return Number("BP", 1.0, may_round=True), f"c = {c:,} ≥ r = {r:,}이므로 BP = 1입니다."
     penalty = metrics.brevity_penalty(c, r)
     return Number("BP", penalty, may_round=True), (
         f"c < r이므로 BP = exp(1 − r/c) = exp(1 − {r:,}/{c:,}) = "
