@@ -9,7 +9,13 @@ if TYPE_CHECKING:
     from utils.metrics import Estimate
 
 MIME_TYPE = "application/vnd.dlnlp.score.v1+json"
-METRIC_NAMES = {"accuracy": "정확도", "f1": "F1", "bleu": "BLEU"}
+METRIC_NAMES = {
+    "accuracy": "정확도",
+    "f1": "F1",
+    "bleu": "BLEU",
+    "spearman": "스피어만 상관",
+    "exact_match": "완전 일치",
+}
 
 
 @dataclass(frozen=True)

@@ -19,12 +19,19 @@ from utils.corpora.nltk_chunker import prepare_nltk_chunker
 from utils.corpora.parallel import load_chatbot, load_english_french, load_english_korean
 from utils.corpora.reuters import load_reuters
 from utils.corpora.tagging import load_conll, load_treebank
-from utils.corpora.understanding import load_klue_ner, load_kornli, load_korquad, load_korsts
+from utils.corpora.understanding import (
+    answer_sentences,
+    load_klue_ner,
+    load_kornli,
+    load_korquad,
+    load_korsts,
+)
 
 __all__ = [
     "SPLIT_SEED",
     "Corpus",
     "WordVectors",
+    "answer_sentences",
     "load_chatbot",
     "load_conll",
     "load_english_french",

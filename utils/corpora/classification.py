@@ -40,7 +40,7 @@ def load_nsmc() -> Corpus:
     """Naver film reviews, in the official split, with their repeats and empty rows."""
 
     def read(path: Path) -> pd.DataFrame:
-        return _labelled(_read_table(path, sep="\t"), "document", "label", "0", "1")
+        return _labelled(read_table(path, sep="\t"), "document", "label", "0", "1")
 
     files = locate("nsmc")
     train, test = (files.read(f"ratings_{part}.txt", read) for part in ("train", "test"))
@@ -51,7 +51,7 @@ def load_steam() -> Corpus:
     """Korean game reviews, a stratified 25% of them for the test."""
 
     def read(path: Path) -> pd.DataFrame:
-        table = _read_table(path, sep="\t", names=["label", "text"], quoting=csv.QUOTE_NONE)
+        table = read_table(path, sep="\t", names=["label", "text"], quoting=csv.QUOTE_NONE)
         return _labelled(table, "text", "label", "0", "1")
 
     files = locate("steam")
@@ -65,7 +65,7 @@ def load_snips() -> Corpus:
 
     def read(path: Path) -> pd.DataFrame:
         # The column named "intent" holds the sentence.
-        return _labelled(_read_table(path), "intent", "label", *INTENTS)
+        return _labelled(read_table(path), "intent", "label", *INTENTS)
 
     files = locate("snips")
     train, test = (files.read(f"intent_{part}_data.csv", read) for part in ("train", "test"))
@@ -83,13 +83,13 @@ def _corpus(
     return Corpus(files.title, files.size, train, validation, test, classes)
 
 
-def _read_table(path: Path, **options: Any) -> pd.DataFrame:
+def read_table(path: Path, **options: Any) -> pd.DataFrame:
     # Without na_filter=False, an empty review and the review "NA" would become NaN.
     return pd.read_csv(path, dtype=str, na_filter=False, **options)
 
 
 def _read_sms(path: Path) -> pd.DataFrame:
-    return _read_table(path, encoding="latin1")[["v1", "v2"]]
+    return read_table(path, encoding="latin1")[["v1", "v2"]]
 
 
 def _labelled(table: pd.DataFrame, text: str, label: str, *classes: str) -> pd.DataFrame:

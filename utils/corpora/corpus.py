@@ -1,7 +1,7 @@
 """A corpus divided into its three parts."""
 
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import Self, TypeVar
 
 import pandas as pd
 
@@ -39,6 +39,16 @@ class Corpus:
     def by_size(self, *, sample: Setting, laptop: Setting, full: Setting) -> Setting:
         """The setting that suits what was really loaded."""
         return {"sample": sample, "laptop": laptop, "full": full}[self.size]
+
+    def part(self, **most_rows: int) -> Self:
+        """At most so many rows of `train`, `validation` or `test`: random, but always the same."""
+        shuffled = {
+            name: getattr(self, name).sample(frac=1, random_state=SPLIT_SEED) for name in most_rows
+        }
+        parts = {
+            name: rows[: most_rows[name]].reset_index(drop=True) for name, rows in shuffled.items()
+        }
+        return replace(self, **parts)
 
     def tag_ids(self, rows: pd.DataFrame) -> list[list[int]]:
         """Each sentence's tags as indexes into `classes`."""

@@ -41,6 +41,7 @@ class Source:
     credit: str
     licence: str
     files: tuple[Download, ...]
+    only_full: bool = False  # no other size reads it
 
 
 @functools.cache

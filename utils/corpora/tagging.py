@@ -47,19 +47,19 @@ def _read_conll(path: Path) -> pd.DataFrame:
             sentences[-1].append((columns[0], columns[-1].upper()))
         else:
             raise ValueError(f"{number}번째 줄이 '단어 품사 청크 개체명태그'의 네 열이 아닙니다.")
-    return _as_rows(sentences)
+    return tagged_rows(sentences)
 
 
 def _read_treebank(path: Path) -> pd.DataFrame:
     with zipfile.ZipFile(path) as archive:
         names = sorted(name for name in archive.namelist() if name.endswith(".mrg"))
         trees = _TREE_START.split("\n".join(archive.read(name).decode() for name in names))
-    return _as_rows(
+    return tagged_rows(
         [(word, tag) for tag, word in _LEAF.findall(tree) if tag != "-NONE-"] for tree in trees
     )
 
 
-def _as_rows(sentences: Iterable[list[tuple[str, str]]]) -> pd.DataFrame:
+def tagged_rows(sentences: Iterable[list[tuple[str, str]]]) -> pd.DataFrame:
     rows = [list(map(list, zip(*pairs, strict=True))) for pairs in sentences if pairs]
     if not rows:
         raise ValueError("문장이 하나도 없습니다.")

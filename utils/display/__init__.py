@@ -16,11 +16,14 @@ from utils.display.replies import (
     chips,
     entities,
     notice,
+    passage_with_answer,
+    ranking,
     reply,
     stacked,
     tagged,
     verdict,
 )
+from utils.display.seeds import compare_seeds
 from utils.display.style import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, use_course_style
 from utils.display.tables import compare_scores, entity_table, layer_table, table, worst_mistakes
 from utils.display.widgets import sentence_box, slider
@@ -39,6 +42,7 @@ __all__ = [
     "canvas",
     "chips",
     "compare_scores",
+    "compare_seeds",
     "confusion_matrix",
     "encoder_decoder",
     "entities",
@@ -50,7 +54,9 @@ __all__ = [
     "length_histogram",
     "notice",
     "outline",
+    "passage_with_answer",
     "quiz",
+    "ranking",
     "reply",
     "scores_by_group",
     "sentence_box",

@@ -1,6 +1,6 @@
 """A model's answer for one sentence, as a piece of a page."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 from IPython.display import HTML
@@ -15,6 +15,7 @@ SHOWN_CLASSES = 3
 MAPPED_TOKENS = 30
 EMPTY_SENTENCE = "문장이 비어 있습니다. 한 단어 이상 입력해 주세요."
 ENTITY_COLOURS = {"PER": BLUE, "ORG": ORANGE, "LOC": GREEN, "MISC": PURPLE}
+ENTITY_COLOURS |= {"PS": BLUE, "OG": ORANGE, "LC": GREEN, "DT": PURPLE, "TI": PURPLE, "QT": GREY}
 _CHIP = "padding: 1px 5px; border-radius: 4px; border: 1px {line} {colour}"
 
 
@@ -53,7 +54,7 @@ def tagged(tokens: Sequence[str], tags: Sequence[str], known: Container[str]) ->
     return HTML(f'<div style="line-height: 1.8">{" ".join(columns)}</div>')
 
 
-def entities(tokens: Sequence[str], tags: Sequence[str]) -> HTML:
+def entities(tokens: Sequence[str], tags: Sequence[str], separator: str = " ") -> HTML:
     """A sentence with its entities highlighted and their types named."""
     pieces = [inert(token) for token, _ in zip(tokens, tags, strict=True)]
     spans = spans_from_tags(tags)
@@ -63,7 +64,7 @@ def entities(tokens: Sequence[str], tags: Sequence[str]) -> HTML:
         pieces[start] = f'<span style="{style}">{pieces[start]}'
         pieces[end - 1] += f" <small><b>{inert(kind)}</b></small></span>"
     remark = "" if spans else " <i>(찾은 개체가 없습니다)</i>"
-    return HTML(f'<div style="line-height: 2.2">{" ".join(pieces)}{remark}</div>')
+    return HTML(f'<div style="line-height: 2.2">{separator.join(pieces)}{remark}</div>')
 
 
 def chips(label: str, tokens: Sequence[str], known: Container[str]) -> HTML:
@@ -75,6 +76,22 @@ def chips(label: str, tokens: Sequence[str], known: Container[str]) -> HTML:
 def reply(sentence: str, label: str = "") -> HTML:
     """What a model wrote."""
     return HTML(f"<div>{inert(label)} → <b>{inert(sentence or '(빈 문장)')}</b></div>")
+
+
+def ranking(candidates: Iterable[tuple[str, float]], number_format: str = ".1%") -> HTML:
+    """Candidates, each with a bar for its value between 0 and 1."""
+    lines = (
+        f'<div><span style="display: inline-block; width: {80 * max(0, value):.0f}px; '
+        f'height: 0.7em; margin-right: {86 - 80 * max(0, value):.0f}px; {_tint(BLUE, 0.8)}"></span>'
+        f"{value:{number_format}} &nbsp;<b>{inert(name)}</b></div>"
+        for name, value in candidates
+    )
+    return HTML("".join(lines))
+
+
+def passage_with_answer(passage: str, start: int, end: int) -> HTML:
+    before, answer, after = map(inert, (passage[:start], passage[start:end], passage[end:]))
+    return HTML(f'<div>{before}<b style="{_tint(ORANGE, 0.35)}">{answer}</b>{after}</div>')
 
 
 def alignment(weights: ArrayLike, target: Sequence[str], source: Sequence[str]) -> HTML:

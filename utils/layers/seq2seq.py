@@ -1,11 +1,13 @@
 """What every encoder-decoder of the course shares: its two halves, and its loss."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import keras
+import numpy as np
 from keras import ops
 
-from utils.text import PAD_ID
+from utils.text import END_ID, PAD_ID, START_ID, UNKNOWN_ID, pad
 
 Tensor = Any
 State = Any  # tensors, nested in lists or dicts, each with one row a sentence
@@ -19,6 +21,13 @@ class Step(NamedTuple):
 
 class Seq2Seq(keras.Model):
     """A lesson supplies `encode` and `decode`; training and decoding both go through them."""
+
+    end_id = END_ID
+    never_written: tuple[int, ...] = (PAD_ID, UNKNOWN_ID, START_ID)
+
+    def prepare(self, sources: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
+        """For decoding: the batch that `encode` reads, and each row's first token for `decode`."""
+        return pad(sources), np.full(len(sources), START_ID, np.int32)
 
     def encode(self, source: Tensor) -> State:
         """Read the source ids and return the decoder's first state."""

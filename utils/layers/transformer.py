@@ -36,7 +36,7 @@ class PositionalEmbedding(layers.Layer):
 class FeedForward(layers.Layer):
     """Two dense layers, applied to each position by itself."""
 
-    def __init__(self, d_model: int, d_ff: int, activation: str = "relu", **options: Any) -> None:
+    def __init__(self, d_model: int, d_ff: int, activation: Any = "relu", **options: Any) -> None:
         super().__init__(**options)
         self.widen, self.narrow = layers.Dense(d_ff, activation), sublayer_output(d_model)
 

@@ -27,9 +27,11 @@ class WarmUpSchedule(keras.optimizers.schedules.LearningRateSchedule):
         return dict(vars(self))
 
 
-def warm_cosine(peak: float, total_steps: int) -> keras.optimizers.schedules.CosineDecay:
+def warm_cosine(
+    peak: float, total_steps: int, climb_share: float = 0.04
+) -> keras.optimizers.schedules.CosineDecay:
     """A short climb to `peak`, then a cosine down to 0."""
-    climb = max(1, total_steps // 25)
+    climb = max(1, int(total_steps * climb_share))
     return keras.optimizers.schedules.CosineDecay(
         0.0, max(1, total_steps - climb), warmup_target=peak, warmup_steps=climb
     )
