@@ -208,6 +208,7 @@ def test_unusual_names_are_told_apart_by_their_cells(saved, names):
     ("names", "options", "candidates"),
     [
         (("제목", "본문", "평점", "비고"), {"text": "본문"}, "'제목', '본문'\ntext="),
+        (("제목", "상세", "평점", "비고"), {"text": "상세"}, "'제목', '상세'\ntext="),
         (("비고", "리뷰", "평점", "감성"), {"label": " 평점"}, "'평점', '감성'\nlabel="),
         (("리뷰", "리뷰", "평점", "비고"), {"text": "리뷰 B열"}, "'리뷰 A열', '리뷰 B열'"),
     ],
@@ -217,6 +218,16 @@ def test_ambiguous_columns_are_named_and_can_be_chosen(saved, names, options, ca
     with pytest.raises(CourseError, match=candidates):
         read_labelled_text(path)
     assert pairs(read_labelled_text(path, **options)) == PLAIN
+
+
+def test_text_that_spilled_into_a_column_without_a_name_is_pointed_out(saved):
+    rows = [
+        ("v1", "v2", ""),
+        *((x, text, "") for text, x in PLAIN * 2),
+        ("a", "앞 토막", "뒤 토막"),
+    ]
+    table = read_labelled_table(saved([*rows, *((x, f"또 {t}", "") for t, x in PLAIN)]))
+    assert table.chosen["text"] == "v2" and "1개(18행)" in table.notes()[0]
 
 
 def test_a_workbooks_numbers_and_line_ends_are_read_as_excel_shows_them(saved):

@@ -57,13 +57,14 @@ class Role:
 
 _TEXT_NAMES = (
     "text review document sentence comment content message body tweet utterance question "
-    "title headline 텍스트 리뷰 문장 내용 본문 댓글 후기 제목 질문 의견 상품평 메시지 발화"
+    "텍스트 리뷰 문장 내용 본문 댓글 후기 질문 의견 상품평 메시지 발화"
 )
+_TITLE_NAMES = ("title", "headline", "제목")
 _LABEL_NAMES = (
     "label class category sentiment rating star score target intent topic emotion polarity "
     "레이블 라벨 평점 별점 점수 감성 감정 분류 범주 카테고리 유형 클래스 정답 의도 주제 긍부정"
 )
-TEXT = Role("text", "글", tuple(_TEXT_NAMES.split()), _looks_like_text)
+TEXT = Role("text", "글", (*_TEXT_NAMES.split(), *_TITLE_NAMES), _looks_like_text)
 LABEL = Role("label", "레이블", tuple(_LABEL_NAMES.split()), _looks_like_labels)
 Wanted = dict[Role, str | None]  # each role, with the column name that the student gave for it
 
@@ -141,13 +142,23 @@ class Layout:
         places = {role: self._given(role, name) for role, name in self.wanted.items() if name}
         if len(set(places.values())) < len(places):
             raise CourseError("text와 label에 같은 열을 적었습니다. 서로 다른 열을 고르세요.")
-        used = [place for place in range(len(self.names)) if self._cells(place)]
+        used = [place for place in range(len(self.names)) if self._is_in_use(place)]
         # The label is the easier to tell, and of two columns it leaves only one for the text.
         for role in reversed(self.wanted):
             if role not in places:
                 free = [place for place in used if place not in places.values()]
                 places[role] = self._guess(role, free)
         return [places[role] for role in self.wanted]
+
+    def unnamed(self) -> list[int]:
+        """The places for which the header has no name."""
+        places = range(len(self.names)) if self.header else ()
+        return [place for place in places if not cell_at(self.header or (), place).strip()]
+
+    def _is_in_use(self, place: int) -> bool:
+        """A few notes in the margin are not a column."""
+        fewest = len(self._sample) / 10 if place in self.unnamed() else 0
+        return len(self._cells(place)) > fewest
 
     def _cells(self, place: int) -> list[str]:
         return [cell for row in self._sample if (cell := cell_at(row, place).strip().casefold())]
@@ -163,6 +174,9 @@ class Layout:
         # A named column counts even if it is empty, or another would silently take its place.
         named = [place for place, name in enumerate(headings) if role.is_usual(name)]
         named = [place for place in named if place in free or not self._cells(place)]
+        if named and all(_spelling(headings[place]).endswith(_TITLE_NAMES) for place in named):
+            # Beside a title there is often a body, under a name that we do not know.
+            named = [place for place in free if place in named or role.fits(self._cells(place))]
         exact = [place for place in named if _spelling(headings[place]) == role.option]
         fitting = [place for place in named or free if role.fits(self._cells(place))]
         candidates = exact or (named if len(named) == 1 else fitting) or named or free

@@ -149,6 +149,10 @@ def _read(
     remarks = [f"읽지 않은 시트: '{other.name}'" for other in sheets if other is not sheet]
     if layout.header is None:
         remarks.append("열 이름이 없는 표로 보고 첫 행부터 읽었습니다.")
+    # Often the rest of a text that was cut at a comma.
+    margin = {layout.names[place] for place in layout.unnamed() if place} - set(chosen.values())
+    if numbers := cells.index[(cells[list(margin)] != "").any(axis=1)].tolist():
+        remarks.append(f"이름 없는 열의 값은 쓰지 않음: {_row_list(numbers)}")
     oddities = {"\ufffd": "깨진 글자(\ufffd)가 든 글"}
     if sheet.is_delimited:  # where a stray pair of quotes can join rows
         oddities["\n"] = "여러 줄로 된 글"

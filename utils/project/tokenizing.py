@@ -11,9 +11,7 @@ _TOKENIZERS = {"ko": text.morphemes, "en": text.words}
 _HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 # Mecab copes with English words far better than splitting on spaces copes with Korean.
 _KOREAN_SHARE = 0.1
-# Mecab's time grows with the square of a run without spaces, such as a page of ㅋㅋㅋ.
-_LONG_RUN = re.compile(r"\S{200}")
-_CHARACTERS_PER_TOKEN = 20
+_CHARACTERS_PER_TOKEN = 20  # generous: it only spares cutting up what will not be read
 
 
 def detect_language(texts: Iterable[str]) -> str:
@@ -34,6 +32,6 @@ def tokenize(texts: Iterable[str], language: str, max_tokens: int) -> list[list[
     openings = (
         each[: max_tokens * _CHARACTERS_PER_TOKEN] for each in progress_bar(texts, "토큰화")
     )
-    documents = (split(_LONG_RUN.sub(r"\g<0> ", opening))[:max_tokens] for opening in openings)
+    documents = (split(opening)[:max_tokens] for opening in openings)
     # One string for each distinct token, or a large table would need gigabytes.
     return [[shared.setdefault(token, token) for token in tokens] for tokens in documents]
