@@ -94,6 +94,14 @@ def test_each_name_in_the_data_belongs_to_one_equation():
     assert sorted(named) == sorted((lesson, name) for lesson in names for name in names[lesson])
 
 
+def test_each_listed_comparison_is_found():
+    listed = tomllib.loads((settings.DATA / "review/comparisons.toml").read_text("utf-8"))
+    found = {table.id: table for digest in DIGESTS for table in digest.comparisons}
+    assert {entry["id"] for entry in listed["comparison"]} <= found.keys()
+    assert found["elmo-gpt-bert"].title() == "ELMo / GPT-1 / BERT"
+    assert "구조" in found["elmo-gpt-bert"].aspects()
+
+
 def test_every_recorded_score_is_listed_under_its_own_test_split():
     tests = revision_pages.scores_by_test(DIGESTS).values()
     listed = [(s.corpus, s.test_rows, s.metric, s.model, s.value) for r in tests for s, _ in r]

@@ -50,13 +50,15 @@ class Comparison:
 
     def _rows(self) -> list[list[str]]:
         lines = self.table.strip().splitlines()
-        return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
+        header, _, *body = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
+        # A table that names its corner has its subjects down the side.
+        return [*map(list, zip(header, *body, strict=True))] if header[0] else [header, *body]
 
     def title(self) -> str:
         return " / ".join(self._rows()[0][1:])
 
     def aspects(self) -> list[str]:
-        return [row[0] for row in self._rows()[2:]]
+        return [row[0] for row in self._rows()[1:]]
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class Digest:
 
 def digests(lessons: Iterable[Lesson] | None = None) -> list[Digest]:
     """A digest of each taught lesson."""
-    names, comparisons = _data("formula_names"), _data("comparisons")["comparison"]
+    names, listed = _data("formula_names"), _data("comparisons")["comparison"]
     known_terms: set[str] = set()
     found = []
     for lesson in all_lessons() if lessons is None else lessons:
@@ -94,9 +96,7 @@ def digests(lessons: Iterable[Lesson] | None = None) -> list[Digest]:
         cells = list(_markdown_cells(lesson))
         prose = "\n\n".join(source for source, _ in cells)
         summary = "".join(_SUMMARY.findall(prose))
-        tables = [
-            Comparison(c["id"], c["table"]) for c in comparisons if c["lesson"] == lesson.number
-        ]
+        tables = list(_listed_tables(prose, [c for c in listed if c["lesson"] == lesson.number]))
         tables += (
             Comparison(f"{lesson.number}-summary-{place}", table)
             for place, table in enumerate(_COMPARISON.findall(summary))
@@ -135,6 +135,14 @@ def _trap(source: str, lesson: Lesson) -> Trap:
             "'### 제목', '- **흔한 표현**: ', '- **정확한 표현**: ' 순서로 적어 주세요."
         )
     return Trap(**parts.groupdict())
+
+
+def _listed_tables(prose: str, entries: list[dict[str, str]]) -> Iterator[Comparison]:
+    for entry in entries:
+        if "table" in entry:
+            yield Comparison(entry["id"], entry["table"])
+        elif table := re.search(rf"(?m)^{re.escape(entry['header'])}.*(?:\n\|.*)+", prose):
+            yield Comparison(entry["id"], table[0])
 
 
 def _formulas(prose: str, names: dict[str, str]) -> Iterator[Formula]:

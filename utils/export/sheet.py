@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from utils.course import revision_pages
 from utils.course.revision import Digest
+from utils.course.worked_examples import worked_examples
 from utils.export import fonts, markup
 
 
@@ -24,6 +25,7 @@ def page(digests: Sequence[Digest]) -> str:
     )
     html = templates.get_template("sheet.html").render(
         chapters=revision_pages.by_chapter(digests),
+        examples=worked_examples(),
         terms=revision_pages.sorted_terms(digests),
         tests=revision_pages.scores_by_test(digests),
     )
