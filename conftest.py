@@ -1,6 +1,7 @@
 """Makes every test and notebook run on the samples, and checks what nbval's cells put out."""
 
 import os
+import re
 import tempfile
 
 import pytest
@@ -27,6 +28,10 @@ LEARNED = {
     "Penn Treebank (sample)": 60,  # 16
     "CoNLL-2003 (sample)": 55,  # 0
     "Tatoeba 영어-프랑스어 (sample)": 30,  # under 10
+    "KLUE-NER (sample)": 55,  # 0
+    "KorNLI (sample)": 70,  # 33
+    "KorSTS (sample)": 50,  # 0
+    "KorQuAD 한 문장 (sample)": 40,  # under 10
     "한국어 챗봇 문답 (sample)": 50,  # about 20
     "예제 표(모델이 작성)": 50,  # 17
 }
@@ -40,5 +45,6 @@ def pytest_runtest_call(item):
         # A glyph that the font lacks is one of these warnings.
         assert not [output.text for output in outputs if output.get("name") == "stderr"]
         for score in scores.recorded_in(outputs):
-            assert score.baseline or score.value >= LEARNED[score.corpus], str(score)
+            corpus = re.sub(r" 레이블 [\d,]+개", "", score.corpus)  # trained on a part of it
+            assert score.baseline or score.value >= LEARNED[corpus], str(score)
     return result

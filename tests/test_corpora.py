@@ -25,6 +25,10 @@ REAL_ROWS = {
     corpora.load_english_french: (35_846, 920, 1_936),
     corpora.load_english_korean: (4_751, 122, 257),
     corpora.load_chatbot: (10_801, 277, 584),
+    corpora.load_klue_ner: (3_995, 255, 750),
+    corpora.load_kornli: (2_241, 249, 5_010),
+    corpora.load_korsts: (5_749, 1_500, 1_379),
+    corpora.load_korquad: (4_882, 215, 677),
 }
 every_loader = pytest.mark.parametrize("load", REAL_ROWS, ids=lambda load: load.__name__)
 

@@ -124,9 +124,12 @@ def test_nltk_runs_from_downloaded_zips(real_data, server, monkeypatch):
 
 def test_the_command_gets_every_file_and_goes_on_after_a_failure(server):
     server.faults.append((403, b"", 0))
-    first = CliRunner().invoke(app, ["download"])
-    assert "SMS Spam" in str(first.exception) and len(cached_files()) == len(server.files) - 1
-    assert CliRunner().invoke(app, ["download"]).exit_code == 0
+    command = ["download", "--no-models"]
+    first = CliRunner().invoke(app, command)
+    larger = sum(len(source.files) for source in register().values() if source.only_full)
+    assert "SMS Spam" in str(first.exception)
+    assert len(cached_files()) == len(server.files) - larger - 1
+    assert CliRunner().invoke(app, command, env={"DLNLP_SIZE": "full"}).exit_code == 0
     assert len(cached_files()) == len(server.files)
 
 

@@ -9,6 +9,7 @@ from utils import settings
 from utils.errors import CourseError
 
 FOLDER = settings.DATA / "questions"
+CIRCLED = "①②③④⑤"  # the marks of the choices
 
 
 @dataclass(frozen=True)

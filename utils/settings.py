@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 import platformdirs
 
 from utils.errors import CourseError
 
 Size = Literal["sample", "laptop", "full"]
+Setting = TypeVar("Setting")
 DEFAULT_SEED = 42
 MAX_SEED = 2**31 - 1
 
@@ -33,6 +34,11 @@ def size() -> Size:
     raise CourseError(
         f"DLNLP_SIZE의 값 '{chosen}'은(는) 없는 크기입니다. sample, laptop, full 중에서 고르세요."
     )
+
+
+def by_size(*, sample: Setting, laptop: Setting, full: Setting) -> Setting:
+    """A setting that goes with the model: unlike a corpus, it never falls back to its sample."""
+    return {"sample": sample, "laptop": laptop, "full": full}[size()]
 
 
 def seed() -> int:

@@ -1,5 +1,6 @@
 """The dlnlp command. Each command imports what it needs, so that the quick ones stay quick."""
 
+import io
 import sys
 
 import typer
@@ -20,6 +21,9 @@ app.add_typer(export.app, name="export")
 
 
 def main() -> None:
+    # Redirected on a Western Windows, stdout cannot encode Hangul.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except CourseError as error:

@@ -1,14 +1,12 @@
 """A corpus divided into its three parts."""
 
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from typing import Self
 
 import pandas as pd
 
 from utils.errors import CourseError
-from utils.settings import Size
-
-Setting = TypeVar("Setting")
+from utils.settings import Setting, Size
 
 # Fixed, so that DLNLP_SEED never moves a row between training and test.
 SPLIT_SEED = 0

@@ -8,7 +8,6 @@ from IPython.display import Markdown, display
 
 from utils import questions
 
-_CIRCLED = "①②③④⑤"
 _KINDS = {"choice": "객관식", "short": "단답형", "essay": "서술형"}
 
 
@@ -31,7 +30,7 @@ def quiz(lesson: str) -> None:
 def _as_markdown(number: int, question: questions.Question) -> str:
     choices = {
         choice: f"{mark} {choice}"
-        for mark, choice in zip(_CIRCLED, question.choices(), strict=False)
+        for mark, choice in zip(questions.CIRCLED, question.choices(), strict=False)
     }
     answer = choices.get(question.answer, question.answer)
     headings = ("모범 답안", "채점 포인트") if question.kind == "essay" else ("정답", "해설")

@@ -43,7 +43,7 @@ def sentence_box(respond: Callable[[str], HTML], examples: Sequence[str]) -> Non
 
     field.observe(answer, "value")
     still = {"text/plain": "(이 셀을 실행하면 여기에 문장 입력 상자가 나타납니다.)"}
-    _show(ipywidgets.VBox([field, panel]), still)
+    show_widget(ipywidgets.VBox([field, panel]), still)
 
 
 def slider(draw: Callable[..., None], **controls: tuple[str, Sequence[Any], Any]) -> None:
@@ -69,9 +69,9 @@ def slider(draw: Callable[..., None], **controls: tuple[str, Sequence[Any], Any]
         control.observe(redraw, "value")
     redraw()
     still = {"image/png": base64.b64encode(picture.value).decode(), "text/plain": "(슬라이더)"}
-    _show(ipywidgets.VBox([*sliders.values(), picture]), still)
+    show_widget(ipywidgets.VBox([*sliders.values(), picture]), still)
 
 
-def _show(widget: ipywidgets.Widget, still: dict[str, str]) -> None:
+def show_widget(widget: ipywidgets.Widget, still: dict[str, str]) -> None:
     """Display a widget together with the still that a saved page shows in its place."""
     display({**widget._repr_mimebundle_(), **still}, raw=True)

@@ -9,7 +9,8 @@ from fractions import Fraction
 from typing import ClassVar
 
 from utils.exam import parsing, writing
-from utils.exam.writing import CIRCLED, PLACES, Value, rounded
+from utils.exam.writing import PLACES, Value, rounded
+from utils.questions import CIRCLED
 
 
 class Mark(StrEnum):

@@ -8,14 +8,15 @@ import ipywidgets
 
 from utils.display import BLUE, GREEN, GREY, RED
 from utils.display.tables import inert
-from utils.display.widgets import _show
+from utils.display.widgets import show_widget
 from utils.errors import CourseError
 from utils.exam import pages, parsing
 from utils.exam.blanks import Blank, Choice, Essay, Mark
 from utils.exam.drawing import CHAPTERS, Exam, draw
 from utils.exam.problem import Problem
 from utils.exam.sitting import Attempt, to_retry
-from utils.exam.writing import CIRCLED, paragraphs
+from utils.exam.writing import paragraphs
+from utils.questions import CIRCLED
 
 _COLOURS = {Mark.RIGHT: GREEN, Mark.WRONG: RED, Mark.EMPTY: RED, Mark.UNDECIDED: BLUE}
 _SIGNS = {Mark.RIGHT: "○", Mark.WRONG: "✕", Mark.EMPTY: "✕", Mark.UNDECIDED: "△"}
@@ -173,7 +174,7 @@ _room = cache(ExamRoom)
 
 def sit() -> None:
     """Show an exam to answer."""
-    _show(_room(), {"text/plain": "(이 셀을 실행하면 여기에 시험지와 답 칸이 나타납니다.)"})
+    show_widget(_room(), {"text/plain": "(이 셀을 실행하면 여기에 시험지와 답 칸이 나타납니다.)"})
 
 
 def _field(blank: Blank) -> ipywidgets.ValueWidget:

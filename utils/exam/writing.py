@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 Value = int | Fraction | float
 
 PLACES = 2
-CIRCLED = "①②③④⑤"
 
 
 def exact(value: float) -> Fraction:

@@ -17,7 +17,6 @@ from utils.export import markup
 from utils.export.destinations import SEAL_LENGTH
 
 DECK = "딥러닝과 자연어처리"
-_CIRCLED = "①②③④⑤"
 _TEXT = re.compile(r"\\text\{[^{}]*\}")
 # A paragraph's closing "let us see", which points at a cell that the card does not have.
 _INVITATION = re.compile(r"(?<=다\.) [^.*]*(?:봅시다|보세요)\.$")
@@ -66,7 +65,7 @@ def cards(digest: Digest, bank: Sequence[questions.Question]) -> Iterator[Card]:
 
 
 def _question_card(question: questions.Question) -> Card:
-    marks = zip(_CIRCLED, question.choices(), strict=False)
+    marks = zip(questions.CIRCLED, question.choices(), strict=False)
     choices = {choice: f"{mark} {choice}" for mark, choice in marks}
     front = "\n\n".join([question.question, *choices.values()])
     answer = choices.get(question.answer, question.answer)

@@ -112,6 +112,6 @@ def next_sentence_head(d_model: int) -> keras.Sequential:
     )
 
 
-def bert_inputs() -> dict[str, keras.KerasTensor]:
+def bert_inputs(prefix: str = "") -> dict[str, keras.KerasTensor]:
     """The three `keras.Input`s of a model that is built on a `BertEncoder`."""
-    return {name: keras.Input((None,), dtype="int32", name=name) for name in BERT_INPUTS}
+    return {name: keras.Input((None,), dtype="int32", name=prefix + name) for name in BERT_INPUTS}

@@ -32,7 +32,7 @@ def _passage_tokens(window: Encoding) -> np.ndarray:
 
 
 class Windows:
-    """Rows of `question` and `passage` as inputs of at most `size` tokens, several for a long one."""
+    """Rows of `question` and `passage`, each as one or more inputs of at most `size` tokens."""
 
     def __init__(self, tokenizer: Tokenizer, rows: pd.DataFrame, size: int, overlap: int) -> None:
         self.rows = rows

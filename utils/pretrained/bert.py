@@ -72,6 +72,7 @@ class Bert:
         if head is None:
             raise CourseError(
                 f"{self.name}에는 {task}의 출력층이 들어 있지 않습니다. "
-                "google-bert/bert-base-multilingual-cased처럼 사전 훈련용 출력층이 있는 모델을 쓰세요."
+                "google-bert/bert-base-multilingual-cased처럼 사전 훈련용 출력층이 있는 모델을 "
+                "층을 덜어 내지 않고 쓰세요."
             )
         return head

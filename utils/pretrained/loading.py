@@ -7,6 +7,7 @@ from keras import layers
 
 from utils import checkpoints
 from utils.checkpoints import Checkpoint, Weights
+from utils.errors import CourseError
 from utils.layers import BertEncoder, GptDecoder, MaskedWordHead, next_sentence_head
 from utils.pretrained.bert import Bert
 from utils.pretrained.gpt import Gpt
@@ -27,18 +28,24 @@ _SUPPORTED_GPT = {
 }
 
 
-def load_bert(name: str | Path) -> Bert:
-    """A BERT-architecture checkpoint, by its name on the Hugging Face hub or from a folder."""
+def load_bert(name: str | Path, lowest_layers: int | None = None) -> Bert:
+    """A BERT-architecture checkpoint, by its name on the Hugging Face hub or from a folder.
+
+    With `lowest_layers`, at most that many are loaded. The heads fit only the whole stack.
+    """
+    if lowest_layers is not None and lowest_layers < 1:
+        raise CourseError("불러올 층의 수는 1 이상으로 정하세요.")
     checkpoint = checkpoints.locate(name, "bert")
     checkpoint.require(_SUPPORTED_BERT)
     setting, weights = checkpoint.setting, Weights(checkpoint)
     tokenizer = Tokenizer(checkpoint, setting("max_position_embeddings"))
     size, d_model = setting("vocab_size"), setting("hidden_size")
     epsilon = checkpoint.config.get("layer_norm_eps", 1e-12)
+    depth = setting("num_hidden_layers")
     encoder = BertEncoder(
         size,
         d_model,
-        num_layers=setting("num_hidden_layers"),
+        num_layers=min(depth, lowest_layers or depth),
         num_heads=setting("num_attention_heads"),
         d_ff=setting("intermediate_size"),
         max_positions=tokenizer.max_tokens,
@@ -51,12 +58,13 @@ def load_bert(name: str | Path) -> Bert:
     encoder.train_top(len(encoder.blocks))
 
     masked_word = next_sentence = None
-    if weights.has_any("cls.predictions."):
+    is_whole = len(encoder.blocks) == depth
+    if is_whole and weights.has_any("cls.predictions."):
         masked_word = MaskedWordHead(size, d_model, epsilon)
         parts = {"dense": masked_word.transform, "LayerNorm": masked_word.norm}
         _fill(weights, {f"cls.predictions.transform.{key}": part for key, part in parts.items()})
         masked_word.bias.assign(weights.read("cls.predictions.bias", (size,)))
-    if weights.has_any("cls.seq_relationship."):
+    if is_whole and weights.has_any("cls.seq_relationship."):
         next_sentence = next_sentence_head(d_model)
         pooler, classifier = next_sentence.layers
         _fill(weights, {"pooler.dense": pooler, "cls.seq_relationship": classifier})

@@ -74,7 +74,9 @@ class Tokenizer:
         room = size - asked - self._library.num_special_tokens_to_add(True)
         if room < 2:
             raise CourseError(f"질문이 너무 깁니다({asked:,}토큰). 더 짧게 써 주세요.")
-        self._library.enable_truncation(size, min(overlap, room // 2), strategy="only_second")
+        self._library.enable_truncation(
+            size, stride=min(overlap, room // 2), strategy="only_second"
+        )
         try:
             whole = self._library.encode(question, passage)
         finally:
