@@ -102,12 +102,13 @@ def compare_scores(scores: Sequence[Score]) -> None:
             "95% 구간": f"{score.low:.2f} ~ {score.high:.2f}",
             "파라미터 수": score.parameters,
             "훈련 시간": f"{score.train_seconds:.1f}초",
-            "테스트 데이터": f"{score.corpus} {score.test_rows:,}개",
+            "테스트 데이터": f"{score.corpus}, {score.test_rows:,}개",
         }
         for score in scores
     )
-    # A baseline without parameters lies so low that it would squeeze the other intervals into dots.
-    charted = [score for score in scores if score.parameters] or list(scores)
+    # A rule that lies far below the trained models would squeeze their intervals into dots.
+    floor = 0.9 * min((score.value for score in scores if score.parameters), default=0)
+    charted = [score for score in scores if score.value >= floor]
     ax = axes_or_new(None, 7, 0.9 + 0.36 * len(charted))
     for row, score in enumerate(charted):
         colour = GREY if score.baseline else BLUE

@@ -100,9 +100,10 @@ class MaskedWordHead(layers.Layer):
             part.build((None, d_model))
 
     def call(self, vectors: Tensor, token_table: Tensor) -> Tensor:
-        return (
-            ops.einsum("...d,vd->...v", self.norm(self.transform(vectors)), token_table) + self.bias
-        )
+        moved = self.norm(self.transform(vectors))
+        # As one flat matrix: with a batch axis, the table's gradient is made once for each row.
+        flat = ops.einsum("nd,vd->nv", ops.reshape(moved, (-1, moved.shape[-1])), token_table)
+        return ops.reshape(flat + self.bias, (*ops.shape(vectors)[:-1], self.bias.shape[0]))
 
 
 def next_sentence_head(d_model: int) -> keras.Sequential:

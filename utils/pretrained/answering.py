@@ -42,6 +42,11 @@ class Windows:
             for window in tokenizer.windows(*pair, size, overlap)
         ]
         self.inputs = as_inputs([window for _, window in self.windows])
+        # BERT's tokenizer marks the passage like this itself; MiniLM's gives it 0 as well.
+        self.inputs["segment_ids"] = [
+            np.maximum.accumulate([part == 1 for part in window.sequence_ids]).astype(np.int32)
+            for _, window in self.windows
+        ]
 
     def __len__(self) -> int:
         return len(self.windows)
