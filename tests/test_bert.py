@@ -182,7 +182,7 @@ def test_decomposed_hangul_gives_the_same_tokens(bert):
 
 def test_fine_tuning_spares_what_is_frozen_and_the_model_reloads(tmp_path):
     bert, inputs = pretrained.load_bert(TINY), bert_inputs()
-    encoder, x = bert.encoder, bert.tokenizer.inputs(["책", "학생이 있다"])
+    encoder, x = bert.fresh_encoder(), bert.tokenizer.inputs(["책", "학생이 있다"])
     assert not encoder.token.trainable_weights and encoder.position.trainable_weights
     encoder.train_top(1)
     model = keras.Model(inputs, keras.layers.Dense(1)(encoder(inputs)[:, 0]))
@@ -191,6 +191,8 @@ def test_fine_tuning_spares_what_is_frozen_and_the_model_reloads(tmp_path):
     model.fit(training.batches(x, [5.0, -5.0], 2), verbose=0)
     after = [part.get_weights()[0] for part in (encoder.token, *encoder.blocks)]
     assert list(map(np.array_equal, before, after)) == [True, True, False]
+    for untouched in (bert.encoder, bert.fresh_encoder()):
+        assert np.array_equal(untouched.blocks[1].get_weights()[0], before[2])
 
     model.save(tmp_path / "tuned.keras")
     again = keras.saving.load_model(tmp_path / "tuned.keras")

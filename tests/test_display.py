@@ -35,7 +35,7 @@ def classify(sentence):
 def shown(monkeypatch):
     plt.switch_backend("agg")
     things = []
-    monkeypatch.setattr(widgets, "_show", lambda widget, still: things.append(widget))
+    monkeypatch.setattr(widgets, "show_widget", lambda widget, still: things.append(widget))
     for module in ("widgets", "tables"):
         monkeypatch.setattr(
             f"utils.display.{module}.display", lambda data, raw: things.append(data)

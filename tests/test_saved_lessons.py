@@ -118,5 +118,6 @@ def test_the_documented_scores_are_the_saved_ones():
     baselines = [score for lesson in LESSONS for score in lesson.scores() if score.baseline]
     for number, neural, simple in headlines:
         own = [score for score in course.find(number).scores() if not score.baseline]
-        assert float(neural) == max(score.value for score in own)
-        assert float(simple) == max(s.value for s in baselines if s.corpus == own[0].corpus)
+        best = max(own, key=lambda score: score.value)
+        assert float(neural) == best.value
+        assert float(simple) == max(s.value for s in baselines if s.corpus == best.corpus)

@@ -158,3 +158,12 @@ def test_validation_f1_reaches_the_callbacks_after_it():
     dataset = training.batches(x, news.tag_ids(news.validation), 64)
     model.fit(dataset, callbacks=[training.ValidationF1(news, x), progress], verbose=0)
     assert progress.epochs[0]["val_f1"] == 1
+
+
+def test_a_prediction_batch_is_bounded_by_its_longest_column():
+    class Counter:
+        def predict_on_batch(self, batch):
+            return np.full(len(batch["second"]), batch["second"].size)
+
+    sizes = training.predict(Counter(), {"first": [[2]] * 500, "second": [[2] * 100] * 500})
+    assert len(sizes) == 500 and sizes.max() <= training.batching.TOKENS_PER_PREDICTION

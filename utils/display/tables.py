@@ -108,7 +108,7 @@ def compare_scores(scores: Sequence[Score]) -> None:
     )
     # A rule that lies far below the trained models would squeeze their intervals into dots.
     floor = 0.9 * min((score.value for score in scores if score.parameters), default=0)
-    charted = [score for score in scores if score.value >= floor]
+    charted = [score for score in scores if score.value >= floor or len(scores) == 2]
     ax = axes_or_new(None, 7, 0.9 + 0.36 * len(charted))
     for row, score in enumerate(charted):
         colour = GREY if score.baseline else BLUE

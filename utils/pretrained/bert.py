@@ -1,6 +1,7 @@
 """A loaded BERT that takes text."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import keras
@@ -30,10 +31,12 @@ class Bert:
         name: str,
         tokenizer: Tokenizer,
         encoder: BertEncoder,
+        load_again: Callable[[], BertEncoder],
         masked_word_head: MaskedWordHead | None,
         next_sentence_head: keras.Model | None,
     ) -> None:
         self.name, self.tokenizer, self.encoder = name, tokenizer, encoder
+        self._load_again = load_again
         self._masked_word, self._next_sentence = masked_word_head, next_sentence_head
         signature = dict.fromkeys(BERT_INPUTS, tf.TensorSpec((1, None), tf.int32))
         self._look = tf.function(encoder.look, input_signature=[signature], autograph=False)
@@ -44,6 +47,10 @@ class Bert:
             f"{self.name}: {len(encoder.blocks)}층, d_model {encoder.d_model}, "
             f"헤드 {encoder.num_heads}개, 토큰 {len(self.tokenizer):,}종"
         )
+
+    def fresh_encoder(self) -> BertEncoder:
+        """One more encoder at the pretrained weights, to fine-tune. It shares the frozen table."""
+        return self._load_again()
 
     def read(self, text: str, second: str | None = None) -> Reading:
         encoding = self.tokenizer.encode(text, second)
@@ -58,7 +65,7 @@ class Bert:
             raise CourseError(f"[MASK]가 {blanks}개 있습니다. 맞힐 자리 한 곳에만 [MASK]를 쓰세요.")
         mask = "[MASK]" if "[MASK]" in self.tokenizer else "<mask>"
         encoding, states, _ = self.read(_BLANK.sub(mask, text))
-        vector = states[-1, [encoding.ids.index(self.tokenizer.id_of(mask))]]
+        vector = states[-1][np.array(encoding.ids) == self.tokenizer.id_of(mask)]
         probabilities = np.array(ops.softmax(head(vector, self.encoder.token.embeddings.value)))[0]
         best = np.argsort(-probabilities, kind="stable")[:count]
         return [(self.tokenizer.token_of(token), float(probabilities[token])) for token in best]

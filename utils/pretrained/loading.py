@@ -1,5 +1,6 @@
 """Copying a checkpoint's tensors into our layers."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -40,27 +41,14 @@ def load_bert(name: str | Path, lowest_layers: int | None = None) -> Bert:
     setting, weights = checkpoint.setting, Weights(checkpoint)
     tokenizer = Tokenizer(checkpoint, setting("max_position_embeddings"))
     size, d_model = setting("vocab_size"), setting("hidden_size")
-    epsilon = checkpoint.config.get("layer_norm_eps", 1e-12)
     depth = setting("num_hidden_layers")
-    encoder = BertEncoder(
-        size,
-        d_model,
-        num_layers=min(depth, lowest_layers or depth),
-        num_heads=setting("num_attention_heads"),
-        d_ff=setting("intermediate_size"),
-        max_positions=tokenizer.max_tokens,
-        segments=setting("type_vocab_size"),
-        dropout=checkpoint.config.get("hidden_dropout_prob", 0.1),
-        epsilon=epsilon,
-    )
-    encoder.build()
-    _fill(weights, _bert_parts(encoder))
-    encoder.train_top(len(encoder.blocks))
+    load_encoder = partial(_load_encoder, checkpoint, min(depth, lowest_layers or depth))
+    encoder = load_encoder()
 
     masked_word = next_sentence = None
     is_whole = len(encoder.blocks) == depth
     if is_whole and weights.has_any("cls.predictions."):
-        masked_word = MaskedWordHead(size, d_model, epsilon)
+        masked_word = MaskedWordHead(size, d_model, encoder.norm.epsilon)
         parts = {"dense": masked_word.transform, "LayerNorm": masked_word.norm}
         _fill(weights, {f"cls.predictions.transform.{key}": part for key, part in parts.items()})
         masked_word.bias.assign(weights.read("cls.predictions.bias", (size,)))
@@ -68,7 +56,32 @@ def load_bert(name: str | Path, lowest_layers: int | None = None) -> Bert:
         next_sentence = next_sentence_head(d_model)
         pooler, classifier = next_sentence.layers
         _fill(weights, {"pooler.dense": pooler, "cls.seq_relationship": classifier})
-    return Bert(checkpoint.name, tokenizer, encoder, masked_word, next_sentence)
+    fresh = partial(load_encoder, encoder.token)
+    return Bert(checkpoint.name, tokenizer, encoder, fresh, masked_word, next_sentence)
+
+
+def _load_encoder(
+    checkpoint: Checkpoint, num_layers: int, token: layers.Embedding | None = None
+) -> BertEncoder:
+    setting = checkpoint.setting
+    encoder = BertEncoder(
+        setting("vocab_size"),
+        setting("hidden_size"),
+        num_layers,
+        num_heads=setting("num_attention_heads"),
+        d_ff=setting("intermediate_size"),
+        max_positions=setting("max_position_embeddings"),
+        segments=setting("type_vocab_size"),
+        dropout=checkpoint.config.get("hidden_dropout_prob", 0.1),
+        epsilon=checkpoint.config.get("layer_norm_eps", 1e-12),
+    )
+    if token is not None:
+        encoder.token = token
+    encoder.build()
+    parts = {name: part for name, part in _bert_parts(encoder).items() if part is not token}
+    _fill(Weights(checkpoint), parts)
+    encoder.train_top(num_layers)
+    return encoder
 
 
 def _bert_parts(encoder: BertEncoder) -> dict[str, layers.Layer]:

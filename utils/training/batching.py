@@ -65,7 +65,10 @@ def predict_steps(model: keras.Model, inputs: Inputs) -> list[np.ndarray]:
 
 
 def _outputs(model: keras.Model, inputs: Inputs) -> list[np.ndarray]:
-    columns, lengths = _as_columns(inputs), _lengths(inputs)
+    columns = _as_columns(inputs)
+    # The longest column counts: a short first text may come with a long second one.
+    parts = columns.values() if isinstance(columns, dict) else [columns]
+    lengths = np.max([_lengths(part) for part in parts], axis=0)
     waiting = np.argsort(-lengths, kind="stable")
     outputs: dict[int, np.ndarray] = {}
     while len(waiting):
