@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -34,6 +35,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(length))
         self.end_headers()
         self.wfile.write(body)
+        time.sleep(self.server.stall)
 
     def log_message(self, *_):
         pass
@@ -67,7 +69,7 @@ def point_register(monkeypatch, tmp_path):
 def server(point_register):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
         running.files = point_register(running.server_port)
-        running.faults, running.requests = [], []
+        running.faults, running.requests, running.stall = [], [], 0
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
         yield running
         running.shutdown()

@@ -5,10 +5,12 @@ from html.parser import HTMLParser
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 
 from utils import display, text
 from utils.display import widgets
+from utils.scores import Score
 
 SCRIPT = "<script>alert(1)</script> $x$ & <img src=x>"
 
@@ -116,3 +118,24 @@ def test_the_confusion_matrix_has_the_truth_in_rows_and_pools_rare_classes(shown
     display.confusion_matrix([0, 0, 0, 1, 2], [0, 0, 2, 0, 1], "abc", most=1)
     assert [label.get_text() for label in plt.gca().texts] == ["2", "1", "1", "1"]
     assert [label.get_text() for label in plt.gca().get_yticklabels()] == ["a", "그 밖"]
+
+
+@pytest.mark.parametrize("longest", [1, 79, 400, 2471])
+def test_the_histogram_counts_the_longest_documents_too(shown, longest):
+    display.length_histogram(["x"] * 7 + ["x" * longest] * 3)
+    assert sum(bar.get_height() for bar in plt.gca().patches) == 10
+
+
+def test_a_score_chart_has_two_rows_at_least_and_keeps_a_label_as_text(shown):
+    def score(name, value, parameters):
+        return Score(name, not parameters, "표", 9, "accuracy", value, 0, 100, 1, parameters)
+
+    display.compare_scores([score("찍기", 5, 0), score("항상 '$$'", 50, 0), score("CNN", 90, 9)])
+    plt.gcf().canvas.draw()
+    assert [label.get_text() for label in plt.gca().get_yticklabels()] == ["항상 '$$'", "CNN"]
+
+
+def test_a_long_mistake_without_spaces_is_still_shown(capsys):
+    rows = pd.DataFrame({"text": ["가" * 400], "label": [0]})
+    display.worst_mistakes(rows, [[0.9]], ["부정", "긍정"])
+    assert "가" * 300 + " …" in capsys.readouterr().out

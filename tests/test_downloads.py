@@ -48,6 +48,19 @@ def test_a_bad_answer_is_explained_and_never_cached(server, fault, cause):
     assert corpora.load_sms_spam().size == "laptop"
 
 
+def test_a_download_that_stalls_is_not_taken_for_no_connection(server, monkeypatch):
+    monkeypatch.setattr(downloads, "TIMEOUT_SECONDS", 0.5)
+    server.faults, server.stall = [(200, b"v1,v2\n", 5000)], 1.5
+    with pytest.raises(CourseError, match="끊겼습니다"):
+        corpora.load_sms_spam()
+
+
+def test_a_failed_secure_connection_is_not_taken_for_no_connection(server):
+    plain_http = spam_file().url.replace("http:", "https:")
+    with pytest.raises(CourseError, match="인증서"):
+        fetch(replace(spam_file(), url=plain_http))
+
+
 def test_an_interrupted_download_can_be_repeated(server, monkeypatch):
     def press_ctrl_c(self, amount=1):
         raise KeyboardInterrupt

@@ -149,6 +149,11 @@ def test_one_korean_row_at_the_end_of_a_long_english_file_is_not_garbled(saved):
     assert frame["text"].iloc[-1] == "끝에 있는 한글"
 
 
+def test_the_encoding_may_be_spelt_as_in_pandas(saved):
+    path = saved(delimited(TABLE, encoding="utf-8-sig"))
+    assert pairs(read_labelled_text(path, encoding="utf-8-sig")) == ROWS
+
+
 def test_a_western_file_is_never_taken_for_korean(saved):
     rows = [("text", "label"), *((f"it’s film number {n}", "ab"[n % 2]) for n in range(8))]
     path = saved(delimited(rows, encoding="cp1252"))  # ’s is also 뭩 in CP949

@@ -38,6 +38,11 @@ def test_morphemes_lose_no_character(typed):
     assert "".join(text.morphemes(typed)) == text.normalize(typed).replace(" ", "")
 
 
+@given(st.text("영화가재밌었어요ㅋㅠ!.,0a 😀", max_size=30))
+def test_morphemes_are_those_of_konlpy(typed):
+    assert text.morphemes(typed) == text.mecab().morphs(text.normalize(typed))
+
+
 def test_morphemes_load_no_java():
     import jpype
 
@@ -70,6 +75,13 @@ def test_a_tokenised_corpus_is_cached_by_its_content(monkeypatch, tmp_path):
     assert text.corpus_morphemes(["최고"]) == [["최고"]]
     monkeypatch.setattr("utils.text.tokens.mecab", None)
     assert text.corpus_morphemes([CLEAN, ""]) == first == [["영화", "가", "정말", "좋", "다"], []]
+
+
+def test_a_long_corpus_shared_among_processes_keeps_its_tokens_and_order(monkeypatch):
+    monkeypatch.setattr("utils.text.tokens.PARALLEL_CHARACTERS", 0)
+    monkeypatch.setattr("utils.text.tokens.TEXTS_PER_TASK", 3)
+    texts = ["", *(f"영화를 {n}번\u3000봤다!" for n in range(20)), " "]
+    assert text.corpus_morphemes(texts) == list(map(text.morphemes, texts))
 
 
 def test_a_cut_cache_file_is_computed_again_even_by_several_at_once(monkeypatch, tmp_path):

@@ -3,6 +3,7 @@
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 from keras import layers
 
 from utils import corpora, text, training
@@ -93,6 +94,33 @@ def test_tags_are_the_same_alone_and_in_a_batch(kind):
     together = training.predict_tags(model, SENTENCES, "OBI")
     assert list(map(len, together)) == list(map(len, SENTENCES))
     assert together == [training.predict_tags(model, [each], "OBI")[0] for each in SENTENCES]
+
+
+class DenseAdam(keras.optimizers.Adam):
+    def apply(self, gradients, variables):
+        return super().apply(list(map(tf.convert_to_tensor, gradients)), variables)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"beta_2": 0.9, "global_clipnorm": 0.05, "weight_decay": 0.5}, {"amsgrad": True}],
+    ids=str,
+)
+def test_our_adam_trains_as_keras_does_and_is_saved_with_the_model(options, tmp_path):
+    def trained(optimizer):
+        model = classifier("cnn mean")
+        model.compile(optimizer(training.warm_cosine(0.1, 6), **options), "binary_crossentropy")
+        # Repeated ids, whose embedding gradients must be summed before they are squared.
+        batches = training.batches([[2, 2, 3], [4, 2], [5], [3, 3]], [0, 1, 1, 0], 2)
+        model.fit(batches, epochs=3, verbose=0)
+        return model
+
+    ours, reference = trained(training.Adam), trained(DenseAdam)
+    assert not np.allclose(ours.get_weights()[0], classifier("cnn mean").get_weights()[0])
+    for found, expected in zip(ours.get_weights(), reference.get_weights(), strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-4)
+    ours.save(tmp_path / "model.keras")
+    assert keras.saving.load_model(tmp_path / "model.keras").optimizer.iterations == 6
 
 
 def test_ten_thousand_words_get_a_prediction():

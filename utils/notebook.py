@@ -14,12 +14,12 @@ def start(load_keras: bool = True) -> int:
     display.use_course_style()
     np.set_printoptions(precision=3, suppress=True, linewidth=100, legacy="1.25")
     if load_keras:
-        _load_keras_quietly(seed)
+        load_keras_quietly(seed)
     print(f"크기: {size}, 시드: {seed}")
     return seed
 
 
-def _load_keras_quietly(seed: int) -> None:
+def load_keras_quietly(seed: int) -> None:
     # TensorFlow's C++ start-up notices ignore the log level and go straight to descriptor 2.
     stderr = os.dup(2)
     try:

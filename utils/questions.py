@@ -1,6 +1,7 @@
 """The question bank: one file a lesson in data/questions."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
@@ -10,6 +11,7 @@ from utils.errors import CourseError
 
 FOLDER = settings.DATA / "questions"
 CIRCLED = "①②③④⑤"  # the marks of the choices
+KIND_NAMES = {"choice": "객관식", "short": "단답형", "essay": "서술형"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,17 @@ class Question:
             [self.answer, *self.wrong] if self.wrong else [],
             key=lambda choice: sha256(f"{seed} {self.id} {choice}".encode()).digest(),
         )
+
+
+def circled(choices: Sequence[str]) -> dict[str, str]:
+    """Each choice as it is shown, after its mark."""
+    return {choice: f"{CIRCLED[place]} {choice}" for place, choice in enumerate(choices)}
+
+
+def explained(kind: str, answer: str, explanation: str) -> str:
+    """Markdown: a question's key."""
+    headings = ("모범 답안", "채점 포인트") if kind == "essay" else ("정답", "해설")
+    return f"**{headings[0]}**: {answer}\n\n**{headings[1]}**: {explanation}"
 
 
 def for_lesson(lesson: str) -> list[Question]:

@@ -24,8 +24,7 @@ def record(
     baseline: bool = False,
 ) -> scores.Score:
     """Record BLEU, overall and by the source's length. Every model is cut by one tokenizer."""
-    candidates = list(map(tokenizer, outputs))
-    references = [list(map(tokenizer, targets)) for targets in corpus.test["targets"]]
+    candidates, references = tokenized(outputs, corpus, tokenizer)
     estimate = metrics.bleu_estimate(candidates, references)
 
     words = [len(source.split()) for source in corpus.test["source"]]
@@ -35,6 +34,14 @@ def record(
         name = f"{length}단어" + {SHORTEST_GROUP: " 이하", LONGEST_GROUP: " 이상"}.get(length, "")
         by_length[name] = metrics.bleu([candidates[r] for r in rows], [references[r] for r in rows])
     return scores.record(model, corpus, estimate, seconds, parameters, baseline, by_length)
+
+
+def tokenized(
+    outputs: Sequence[str], corpus: Corpus, tokenizer: Tokenizer = FRENCH
+) -> tuple[list[list[str]], list[list[list[str]]]]:
+    """The candidates and the test split's references, as `metrics.bleu` takes them."""
+    references = [list(map(tokenizer, targets)) for targets in corpus.test["targets"]]
+    return list(map(tokenizer, outputs)), references
 
 
 def nearest_example(corpus: Corpus) -> Callable[[Sequence[str]], list[str]]:

@@ -55,7 +55,7 @@ def run(
     save: Annotated[bool, typer.Option("--save", help="원본 레슨에 출력을 저장합니다.")] = False,
 ) -> None:
     """브라우저 없이 레슨을 실행하고 점수와 시간을 보여 줍니다."""
-    chosen = course.select([name for name in lessons or () if name != "all"])
+    chosen = course.select(() if not lessons or "all" in lessons else lessons)
     _prepare_kernel_environment()
     if out and save:
         raise CourseError("--out과 --save는 함께 쓸 수 없습니다. 하나만 고르세요.")

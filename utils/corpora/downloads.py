@@ -97,9 +97,13 @@ def _download(download: Download, path: Path) -> None:
     except requests.HTTPError as error:
         status = getattr(error.response, "status_code", "?")
         raise CourseError(explained(f"서버가 요청을 거절했습니다(HTTP {status}).")) from None
-    except (requests.ConnectionError, requests.Timeout):
-        raise UnreachableError(explained("인터넷에 연결할 수 없습니다.")) from None
-    except requests.RequestException:
+    except requests.exceptions.SSLError:
+        cause = "서버의 인증서를 믿을 수 없습니다. 와이파이 로그인 화면이 아닌지 확인하세요."
+        raise CourseError(explained(cause)) from None
+    except requests.RequestException as error:
+        # A stall in mid-file is a ConnectionError too, but one that names no request.
+        if isinstance(error, requests.ConnectionError | requests.Timeout) and error.request:
+            raise UnreachableError(explained("인터넷에 연결할 수 없습니다.")) from None
         raise CourseError(explained("받는 도중에 끊겼습니다. 다시 실행해 보세요.")) from None
     except OSError as error:
         cause = f"디스크에 쓸 수 없습니다({error.strerror}). DLNLP_CACHE로 다른 폴더를 정하세요."

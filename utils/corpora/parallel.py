@@ -11,7 +11,7 @@ import pandas as pd
 
 from utils.corpora.corpus import Corpus, split
 from utils.corpora.sources import Files, locate
-from utils.text import normalize
+from utils.text import lowered
 
 FRENCH_LAPTOP_ROWS = 60_000
 
@@ -55,10 +55,7 @@ def _read_tatoeba(content: bytes) -> Pairs:
 
 
 def _cleaned(pairs: Iterable[tuple[str, str]]) -> Pairs:
-    def clean(sentence: str) -> str:
-        return normalize(sentence).lower().replace("\u2019", "'")
-
-    cleaned = [(clean(source), clean(target)) for source, target in pairs]
+    cleaned = [(lowered(source), lowered(target)) for source, target in pairs]
     if not cleaned or not all(map(all, cleaned)):
         raise ValueError("문장이 없거나 한쪽이 빈 쌍이 있습니다.")
     return cleaned

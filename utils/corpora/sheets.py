@@ -136,10 +136,12 @@ def _cell_text(value: object) -> str:
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     import charset_normalizer
 
+    # The library drops a byte order mark by itself, and does not know pandas' name for that.
+    codec = encoding and re.sub("[-_]sig$", "", encoding.lower())
     # Reviews are full of ㅋㅋ and ^^;;, which the default threshold would take for mojibake.
     matches = charset_normalizer.from_bytes(
         content,
-        cp_isolation=[encoding] if encoding else list(_ENCODINGS),
+        cp_isolation=[codec] if codec else list(_ENCODINGS),
         threshold=100 if encoding else 1,
         preemptive_behaviour=False,
     )

@@ -29,6 +29,8 @@ _BANNER_STYLE = (
 _DAMAGE = (
     ValueError,
     LookupError,
+    TypeError,
+    AttributeError,
     EOFError,
     OSError,
     pickle.UnpicklingError,

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from utils.course.lessons import Lesson, all_lessons, duration
+from utils.markdown import markdown_table
 
+TITLE = "딥러닝과 자연어처리"
 CHAPTERS = {
     "1_rnn_classification": "1장. RNN을 이용한 텍스트 분류",
     "2_cnn": "2장. 자연어 처리를 위한 합성곱 신경망",
@@ -47,10 +49,9 @@ def results_table(lessons: Iterable[Lesson]) -> str:
         for lesson in lessons
         for score in lesson.scores()
     ]
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+    return markdown_table(header, rows)
 
 
 def _row(lesson: Lesson) -> str:
     seconds = lesson.saved_run().get("seconds")
-    link = f"[{lesson.number}. {lesson.title()}]({lesson.relative_path.as_posix()})"
-    return f"| {lesson.topics()} | {link} | {duration(seconds) if seconds else ''} |"
+    return f"| {lesson.topics()} | {lesson.link()} | {duration(seconds) if seconds else ''} |"

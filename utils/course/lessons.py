@@ -41,6 +41,10 @@ class Lesson:
     def title(self) -> str:
         return self._opening_line(f"# {self.number}. ")
 
+    def link(self, way_up: str = "") -> str:
+        """Markdown, from the folder of the lessons; `way_up` is "../" from a chapter's."""
+        return f"[{self.number}. {self.title()}]({way_up}{self.relative_path.as_posix()})"
+
     def topics(self) -> str:
         """The lecture topics that the lesson covers."""
         return self._opening_line("**강의 주제**: ")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from utils.course.contents import CHAPTERS
 from utils.course.revision import Digest, Term
+from utils.markdown import markdown_table
 from utils.scores import METRIC_NAMES, Score
 
 
@@ -65,7 +66,7 @@ def traps(digests: Sequence[Digest]) -> str:
 
 def glossary(digests: Sequence[Digest]) -> str:
     rows = ((term.korean, term.english, _link(digest)) for term, digest in sorted_terms(digests))
-    return _table(("용어", "영어", "레슨"), rows)
+    return markdown_table(("용어", "영어", "레슨"), rows)
 
 
 def scores(digests: Sequence[Digest]) -> str:
@@ -81,7 +82,10 @@ def scores(digests: Sequence[Digest]) -> str:
             )
             for score, digest in found
         )
-        blocks += [f"**{test}**", _table(("모델", "점수", "95% 구간", "훈련", "레슨"), rows)]
+        blocks += [
+            f"**{test}**",
+            markdown_table(("모델", "점수", "95% 구간", "훈련", "레슨"), rows),
+        ]
     return "\n\n".join(blocks)
 
 
@@ -95,7 +99,3 @@ def _chapters(digests: Sequence[Digest], blocks_of: Callable[[Digest], list[str]
 
 def _link(digest: Digest, rest: str = "") -> str:
     return f"[{digest.lesson.number}{rest}](../{digest.lesson.relative_path.as_posix()})"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, [":--"] * len(header), *rows])

@@ -9,8 +9,8 @@ def worked_examples() -> dict[str, str]:
     rnn = 10 * 20 + 20 * 20 + 20
     height, width = (arithmetic.output_size(side, kernel=3, stride=2) for side in (6, 9))
     tags = metrics.tags_from_spans([(0, 4, "movie"), (6, 10, "theater")], length=12)
-    precision, recall = 8 / (8 + 2), 8 / (8 + 4)
-    f1 = 2 * precision * recall / (precision + recall)
+    found = metrics.EntityScores(correct=8, predicted=8 + 2, true=8 + 4)
+    precision, recall, f1 = found.precision, found.recall, found.f1
     bpe = BPE.train({"low": 5, "lower": 2, "newest": 6, "widest": 3}, merge_count=10)
     lowest, lowing = (
         " ".join(piece if piece in bpe.pieces else "UNK" for piece in bpe.split(word))
@@ -40,7 +40,7 @@ def worked_examples() -> dict[str, str]:
         "후보의 길이가 7, 참조의 길이가 4와 8일 때 BP": f"exp(1 − 8/7) ≈ {penalty:.3f}",
         "어텐션 스코어가 [1, 2, 3]일 때 어텐션 분포": f"[{weights}]",
         "d_model 512, 헤드 8개일 때 스코어를 나누는 수": f"√(512/8) = {(512 / 8) ** 0.5:.0f}",
-        "토큰 1,000개 중 MLM이 고르는 수와, 그중 [MASK], 아무 토큰, 그대로의 수": (
+        "토큰 1,000개 중 MLM이 고르는 수와, 그중 [MASK], 무작위 토큰, 그대로의 수": (
             f"{chosen}개 중 {chosen * 8 // 10}, {chosen // 10}, {chosen // 10}"
         ),
     }

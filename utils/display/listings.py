@@ -8,8 +8,6 @@ from IPython.display import Markdown, display
 
 from utils import questions
 
-_KINDS = {"choice": "객관식", "short": "단답형", "essay": "서술형"}
-
 
 def source(*definitions: Any) -> None:
     """List the real source of functions, methods or classes."""
@@ -28,15 +26,11 @@ def quiz(lesson: str) -> None:
 
 
 def _as_markdown(number: int, question: questions.Question) -> str:
-    choices = {
-        choice: f"{mark} {choice}"
-        for mark, choice in zip(questions.CIRCLED, question.choices(), strict=False)
-    }
+    choices = questions.circled(question.choices())
     answer = choices.get(question.answer, question.answer)
-    headings = ("모범 답안", "채점 포인트") if question.kind == "essay" else ("정답", "해설")
-    body = f"**{headings[0]}**: {answer}\n\n**{headings[1]}**: {question.explanation}"
+    body = questions.explained(question.kind, answer, question.explanation)
     parts = [
-        f"**문제 {number}** ({_KINDS[question.kind]}) {question.question}",
+        f"**문제 {number}** ({questions.KIND_NAMES[question.kind]}) {question.question}",
         "  \n".join(choices.values()),
         folded("답 보기", body),
     ]

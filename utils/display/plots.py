@@ -82,13 +82,11 @@ def bars(
     ax.margins(x=0.15)
 
 
-def length_histogram(
-    documents: Sequence[Sized], limit: int | None = None, ax: Axes | None = None
-) -> None:
+def length_histogram(documents: Sequence[Sized], limit: int | None = None) -> None:
     """How long the documents are, and how many a length limit leaves whole."""
     lengths = np.array([len(document) for document in documents])
-    ax = axes_or_new(ax, 7, 2.6)
-    ax.hist(lengths, np.arange(0, lengths.max() + 2, lengths.max() // 80 + 1).tolist(), color=BLUE)
+    ax, step = axes_or_new(None, 7, 2.6), lengths.max() // 80 + 1
+    ax.hist(lengths, np.arange(0, lengths.max() + step + 1, step).tolist(), color=BLUE)
     title = f"평균 {lengths.mean():.1f}토큰, 최대 {lengths.max():,}토큰"
     ax.set(title=title, xlabel="길이(토큰 수)", ylabel="문서 수")
     if limit is not None:
@@ -123,7 +121,7 @@ def learning_curve(progress: "Progress", title: str = "") -> None:
         ax.legend()
 
 
-def scores_by_group(scores: Sequence[Score], label: str = "영어 문장의 길이") -> None:
+def scores_by_group(scores: Sequence[Score]) -> None:
     """One line a model, over the parts of the test split that its score was recorded for."""
     ax = axes_or_new(None, 8, 3.2)
     for score in scores:
@@ -135,7 +133,7 @@ def scores_by_group(scores: Sequence[Score], label: str = "영어 문장의 길�
             label=score.model,
             **style,
         )
-    ax.set(xlabel=label, ylabel=f"테스트 {METRIC_NAMES[scores[0].metric]}")
+    ax.set(xlabel="영어 문장의 길이", ylabel=f"테스트 {METRIC_NAMES[scores[0].metric]}")
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 

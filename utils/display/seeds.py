@@ -9,7 +9,7 @@ from utils.display.style import BLUE, GREY
 from utils.display.tables import table
 
 
-def compare_seeds(scores: Mapping[str, Sequence[float]], metric: str = "검증 정확도") -> None:
+def compare_seeds(scores: Mapping[str, Sequence[float]]) -> None:
     """Two settings' scores, seed by seed, and what the second gains over the first."""
     (before, first), (after, second) = scores.items()
     gains = np.subtract(second, first)
@@ -31,4 +31,4 @@ def compare_seeds(scores: Mapping[str, Sequence[float]], metric: str = "검증 �
     for row, (values, colour) in enumerate([(first, GREY), (second, BLUE)]):
         ax.scatter(values, [row] * len(values), c=colour, zorder=2)
     ax.set_yticks([0, 1], [before, after])
-    ax.set(xlabel=f"{metric} (선 하나가 시드 하나)", ylim=(1.4, -0.4))
+    ax.set(xlabel="검증 정확도 (선 하나가 시드 하나)", ylim=(1.4, -0.4))

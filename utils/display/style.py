@@ -7,8 +7,8 @@ from cycler import cycler
 from matplotlib import font_manager
 
 # One colour for one thing, in every lesson. The palette is safe for colour-blind readers.
-BLUE = "#0072b2"  # training; neural models; the forward direction
-ORANGE = "#e69f00"  # validation; the backward direction; what to look at
+BLUE = "#0072b2"  # training; neural models; the forward direction; an encoder
+ORANGE = "#e69f00"  # validation; the backward direction; a decoder; what to look at
 GREEN = "#009e73"  # outputs; right answers
 RED = "#d55e00"  # mistakes; limits
 PURPLE = "#cc79a7"  # inputs and embeddings

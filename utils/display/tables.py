@@ -1,6 +1,5 @@
 """Tables of values, layers and scores."""
 
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
@@ -69,10 +68,14 @@ def worst_mistakes(
         {
             "정답": classes[rows["label"].iloc[row]],
             "예측": f"{classes[predicted[row]]} {confidence[row]:.1%}",
-            "텍스트": textwrap.shorten(rows["text"].iloc[row], 300, placeholder=" …"),
+            "텍스트": _shortened(rows["text"].iloc[row]),
         }
         for row in wrong[np.argsort(-confidence[wrong])][:count]
     )
+
+
+def _shortened(text: str, most: int = 300) -> str:
+    return text[:most] + " …" * (len(text) > most)
 
 
 def entity_table(true: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) -> None:
@@ -106,9 +109,11 @@ def compare_scores(scores: Sequence[Score]) -> None:
         }
         for score in scores
     )
-    # A rule that lies far below the trained models would squeeze their intervals into dots.
+    # A rule that lies far below the trained models would squeeze their intervals into dots,
+    # but a chart needs two rows.
     floor = 0.9 * min((score.value for score in scores if score.parameters), default=0)
-    charted = [score for score in scores if score.value >= floor or len(scores) == 2]
+    runner_up = sorted(score.value for score in scores)[-2:][0]
+    charted = [score for score in scores if score.value >= min(floor, runner_up)]
     ax = axes_or_new(None, 7, 0.9 + 0.36 * len(charted))
     for row, score in enumerate(charted):
         colour = GREY if score.baseline else BLUE
@@ -116,6 +121,6 @@ def compare_scores(scores: Sequence[Score]) -> None:
         ax.plot(score.value, row, "o", c=colour)
     is_mixed = len({score.corpus for score in charted}) > 1
     names = [f"{score.model}, {score.corpus}" if is_mixed else score.model for score in charted]
-    ax.set_yticks(range(len(charted)), names)
+    ax.set_yticks(range(len(charted)), names, parse_math=False)
     ax.set(xlabel=f"테스트 {metric} (점)과 95% 구간 (선)", ylim=(len(charted) - 0.5, -0.5))
     ax.grid(axis="x", alpha=0.3)

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from utils.exam import parsing, writing
 from utils.exam.writing import PLACES, Value, rounded
-from utils.questions import CIRCLED
+from utils.questions import circled
 
 
 class Mark(StrEnum):
@@ -49,12 +49,11 @@ class Number(Blank):
         return (writing.both if self.may_round else writing.show)(self.value)
 
     def is_right(self, typed: str) -> bool | None:
-        # Of `F1 = 3/4 = 0.75`, the sides that are numbers count, and they must agree.
-        sides = [parsing.number(side) for side in re.split("[=≈＝]", typed, maxsplit=4)]
-        verdicts = {_agrees(side, self.value, self.may_round) for side in sides if side is not None}
-        if verdicts == {False} and sides[-1] is None:
-            return None
-        return verdicts.pop() if len(verdicts) == 1 else None
+        return _judge_sides(typed, self._is_side_right)
+
+    def _is_side_right(self, typed: str) -> bool | None:
+        given = parsing.number(typed)
+        return None if given is None else _agrees(given, self.value, self.may_round)
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,9 @@ class Numbers(Blank):
         return f"{writing.vector(self.values)} {sign} {decimals}"
 
     def is_right(self, typed: str) -> bool | None:
-        typed = re.split("[=≈＝]", typed)[-1]
+        return _judge_sides(typed, self._is_side_right)
+
+    def _is_side_right(self, typed: str) -> bool | None:
         if all(value in range(10) for value in self.values) and parsing.tidy(typed).isdecimal():
             typed = " ".join(parsing.tidy(typed))  # a mask, written as 11100
         readings = parsing.number_lists(typed)
@@ -135,7 +136,7 @@ class Choice(Blank):
     hint = "번호"
 
     def numbered(self) -> list[str]:
-        return [f"{CIRCLED[place]} {option}" for place, option in enumerate(self.options)]
+        return list(circled(self.options).values())
 
     def key(self) -> str:
         return self.numbered()[self.options.index(self.answer)]
@@ -184,6 +185,15 @@ class Essay(Blank):
 
     def is_right(self, typed: str) -> bool | None:
         return None
+
+
+def _judge_sides(typed: str, judge: Callable[[str], bool | None]) -> bool | None:
+    """Of `F1 = 3/4 = 0.75`, the sides that can be read count, and they must agree."""
+    sides = [judge(side) for side in re.split("[=≈＝]", typed, maxsplit=4)]
+    verdicts = set(sides) - {None}
+    if verdicts == {False} and sides[-1] is None:
+        return None
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def _agrees(given: parsing.Written, value: Value, may_round: bool) -> bool:

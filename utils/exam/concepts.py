@@ -3,9 +3,7 @@
 from utils.exam.blanks import Blank, Choice, Essay, FreeText
 from utils.exam.problem import Problem
 from utils.exam.writing import paragraphs, stacked
-from utils.questions import Question
-
-_TITLES = {"choice": "객관식", "short": "단답형", "essay": "서술형"}
+from utils.questions import KIND_NAMES, Question
 
 
 def as_problem(question: Question, seed: int) -> Problem:
@@ -19,7 +17,7 @@ def as_problem(question: Question, seed: int) -> Problem:
         blank = (Essay if question.kind == "essay" else FreeText)("", question.answer)
     return Problem(
         question.kind,
-        _TITLES[question.kind],
+        KIND_NAMES[question.kind],
         question.lesson,
         statement,
         [blank],

@@ -20,7 +20,7 @@ def lesson_link(number: str) -> str:
     """From lesson 40's folder."""
     for lesson in course.all_lessons():
         if lesson.number == number:
-            return f"[{number}. {lesson.title()}](../{lesson.relative_path.as_posix()})"
+            return lesson.link("../")
     return f"레슨 {number}"
 
 

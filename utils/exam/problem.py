@@ -7,7 +7,7 @@ from typing import NamedTuple
 from utils.exam.blanks import Blank, Choice, Number, Numbers
 from utils.exam.dice import Dice
 from utils.exam.writing import paragraphs, stacked
-from utils.questions import Question
+from utils.questions import Question, explained
 
 _ROUNDING = "소수로 답할 때는 마지막에 한 번만 반올림하여 소수 둘째 자리까지 쓰세요."
 _FRACTIONS = "분수로 답해도 됩니다."
@@ -48,10 +48,8 @@ class Problem:
 
     def key(self) -> str:
         """The answer, then how to reach it."""
-        if self.kind == "essay":
-            return f"**모범 답안**: {self.answer()}\n\n**채점 포인트**: {self.solution}"
         if self.source:
-            return f"**정답**: {self.answer()}\n\n**해설**: {self.solution}"
+            return explained(self.kind, self.answer(), self.solution)
         heading = "**정답**: " if len(self.blanks) == 1 else "**정답**\n\n"
         return paragraphs(heading + self.answer(), self.solution)
 

@@ -12,11 +12,11 @@ import genanki
 
 from utils import questions
 from utils.course import revision_pages
+from utils.course.contents import TITLE
 from utils.course.revision import Digest
 from utils.export import markup
 from utils.export.destinations import SEAL_LENGTH
 
-DECK = "딥러닝과 자연어처리"
 _TEXT = re.compile(r"\\text\{[^{}]*\}")
 # A paragraph's closing "let us see", which points at a cell that the card does not have.
 _INVITATION = re.compile(r"(?<=다\.) [^.*]*(?:봅시다|보세요)\.$")
@@ -65,8 +65,7 @@ def cards(digest: Digest, bank: Sequence[questions.Question]) -> Iterator[Card]:
 
 
 def _question_card(question: questions.Question) -> Card:
-    marks = zip(questions.CIRCLED, question.choices(), strict=False)
-    choices = {choice: f"{mark} {choice}" for mark, choice in marks}
+    choices = questions.circled(question.choices())
     front = "\n\n".join([question.question, *choices.values()])
     answer = choices.get(question.answer, question.answer)
     return Card("문제", question.id, front, f"{answer}\n\n---\n\n{question.explanation}")
@@ -78,7 +77,7 @@ def package(digests: Sequence[Digest], bank: Sequence[questions.Question]) -> by
     # Anki updates a note only while its model keeps this id, these fields and this template.
     model = genanki.Model(
         _stable_id("model"),
-        DECK,
+        TITLE,
         fields=[{"name": "앞면"}, {"name": "뒷면"}, {"name": "레슨"}],
         templates=[
             {
@@ -91,7 +90,7 @@ def package(digests: Sequence[Digest], bank: Sequence[questions.Question]) -> by
     )
     decks, position = [], 0
     for chapter, members in revision_pages.by_chapter(digests).items():
-        deck = genanki.Deck(_stable_id(members[0].lesson.chapter), f"{DECK}::{chapter}")
+        deck = genanki.Deck(_stable_id(members[0].lesson.chapter), f"{TITLE}::{chapter}")
         decks.append(deck)
         for digest in members:
             number = digest.lesson.number

@@ -16,7 +16,7 @@ _GAP = re.compile(r",?\s*\\q?quad\b")
 
 def pieces(latex: str, is_display: bool) -> list[str]:
     """The equations that share a displayed line. A browser can wrap only between them."""
-    is_nested = any(opening in latex for opening in (r"\begin", r"\left(", r"\left["))
+    is_nested = any(opening in latex for opening in (r"\begin", r"\left(", r"\left[", r"\left\{"))
     return _GAP.split(latex) if is_display and not is_nested else [latex]
 
 

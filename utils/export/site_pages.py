@@ -1,17 +1,19 @@
 """A saved lesson as MyST Markdown and pictures, which is what Sphinx is given."""
 
 import base64
+import io
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 from typing import Any
 
-from utils.course.contents import CHAPTERS, contents
+from PIL import Image
+
+from utils.course.contents import CHAPTERS, TITLE, contents
 from utils.course.lessons import Lesson
 from utils.course.saving import CORPUS_ROWS_TAG
 
-TITLE = "딥러닝과 자연어처리"
 _INTRODUCTION = (
     "레슨과 저장된 실행 결과를 읽는 사이트입니다. "
     "셀을 실행하거나 입력 상자와 슬라이더를 쓰려면 컴퓨터에서 `dlnlp lab`으로 여세요."
@@ -65,7 +67,8 @@ def _output(output: dict[str, Any], lesson: Lesson, pictures: dict[str, bytes]) 
         name = f"{lesson.number}-{number}.png"
         pictures[name] = base64.b64decode("".join(data["image/png"]))
         # Given a width, Sphinx links the picture to its full size, for a small screen.
-        options = f":alt: 레슨 {lesson.number}의 그림 {number}\n:width: 700px"
+        width = Image.open(io.BytesIO(pictures[name])).width
+        options = f":alt: 레슨 {lesson.number}의 그림 {number}\n:width: {min(width, 700)}px"
         return _fenced(f"{{image}} /{name}", options)
     if "text/markdown" in data:
         return "".join(data["text/markdown"])

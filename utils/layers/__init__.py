@@ -17,6 +17,7 @@ from utils.layers.bert import (
 from utils.layers.characters import EachWord
 from utils.layers.crf import CRF, crf_decode, crf_loss
 from utils.layers.dropout import WordDropout
+from utils.layers.fast_recurrent import FastGRU, FastLSTM
 from utils.layers.gpt import GptBlock, GptDecoder, GptWriter, LastToken
 from utils.layers.masked import MaskedAveragePooling, MaskedConv1D, MaskedMaxPooling
 from utils.layers.recurrent import RecurrentEncoder, word_embedding, word_scorer
@@ -38,6 +39,8 @@ __all__ = [
     "DecoderLayer",
     "EachWord",
     "EncoderLayer",
+    "FastGRU",
+    "FastLSTM",
     "FeedForward",
     "GptBlock",
     "GptDecoder",

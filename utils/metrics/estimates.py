@@ -49,12 +49,16 @@ def bootstrap(metric: str, counts: np.ndarray, score: Callable[[np.ndarray], flo
     """A score of summed counts, one row an example, with the interval from redrawing the rows."""
     if not len(counts):
         raise CourseError("채점할 문장이 없습니다. 문장을 하나 이상 넣어 주세요.")
-    random, rows = np.random.default_rng(0), len(counts)
-    draws = (
-        np.bincount(random.integers(rows, size=rows), minlength=rows) for _ in range(RESAMPLES)
-    )
-    low, high = np.percentile([score(weights @ counts) for weights in draws], [2.5, 97.5])
-    return Estimate(metric, 100 * float(score(counts.sum(axis=0))), 100 * low, 100 * high)
+    size = len(counts)
+    return resampled(metric, size, lambda rows: score(np.bincount(rows, minlength=size) @ counts))
+
+
+def resampled(metric: str, size: int, score: Callable[[np.ndarray], float]) -> Estimate:
+    """A score of the rows with the given numbers: on all `size` of them, and on redrawn ones."""
+    random = np.random.default_rng(0)
+    draws = [score(random.integers(size, size=size)) for _ in range(RESAMPLES)]
+    low, high = np.percentile(draws, [2.5, 97.5])
+    return Estimate(metric, 100 * float(score(np.arange(size))), 100 * low, 100 * high)
 
 
 def class_probabilities(outputs: ArrayLike) -> np.ndarray:

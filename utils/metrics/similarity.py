@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from utils.errors import CourseError
-from utils.metrics.estimates import RESAMPLES, Estimate
+from utils.metrics.estimates import Estimate, resampled
 
 
 def cosine(first: ArrayLike, second: ArrayLike) -> np.ndarray:
@@ -31,9 +31,6 @@ def spearman(true: ArrayLike, predicted: ArrayLike) -> Estimate:
 
     def correlation(rows: np.ndarray) -> float:
         centred = (rankdata(side[rows]) - (len(rows) + 1) / 2 for side in (true, predicted))
-        return 100 * float(cosine(*centred))
+        return float(cosine(*centred))
 
-    random, count = np.random.default_rng(0), len(true)
-    draws = [correlation(random.integers(count, size=count)) for _ in range(RESAMPLES)]
-    low, high = np.percentile(draws, [2.5, 97.5])
-    return Estimate("spearman", correlation(np.arange(count)), low, high)
+    return resampled("spearman", len(true), correlation)

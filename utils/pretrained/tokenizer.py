@@ -15,7 +15,7 @@ class Tokenizer:
     def __init__(self, checkpoint: Checkpoint, max_tokens: int) -> None:
         self.max_tokens, self._library = max_tokens, checkpoint.read_tokenizer()
         if len(self) > checkpoint.setting("vocab_size"):
-            raise checkpoint.damaged("토크나이저의 토큰이 임베딩 표의 행보다 많습니다.")
+            raise checkpoint.damaged("토크나이저의 토큰이 임베딩 테이블의 행보다 많습니다.")
         # Some files switch both on, and would cut every text at 128 tokens in silence.
         self._library.no_padding()
         self._library.no_truncation()

@@ -4,11 +4,10 @@ from utils.subwords.bpe import BPE, byte_fallback, from_bytes
 from utils.subwords.merging import PairCounts, merge_pair
 from utils.subwords.unigram import Unigram
 from utils.subwords.wordpiece import WordPiece, likelihood_score
-from utils.subwords.words import MARKER, count_words, join_marked, marked_words
+from utils.subwords.words import count_words, join_marked, marked_words
 
 __all__ = [
     "BPE",
-    "MARKER",
     "PairCounts",
     "Unigram",
     "WordPiece",

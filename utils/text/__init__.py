@@ -1,6 +1,6 @@
 """Tokens, vocabularies and padding. No Keras."""
 
-from utils.text.features import CASES, WordFeatures, letter_case, plain_form, spelling
+from utils.text.features import CASES, WordFeatures, letter_case, spelling
 from utils.text.padding import pad
 from utils.text.pairs import TokensAndPairs
 from utils.text.parallel import (
@@ -17,6 +17,7 @@ from utils.text.tokens import (
     cased_words,
     corpus_morphemes,
     corpus_words,
+    lowered,
     mask_digits,
     mecab,
     morphemes,
@@ -44,12 +45,12 @@ __all__ = [
     "corpus_morphemes",
     "corpus_words",
     "letter_case",
+    "lowered",
     "mask_digits",
     "mecab",
     "morphemes",
     "normalize",
     "pad",
-    "plain_form",
     "spelling",
     "words",
 ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from utils.text.tokens import morphemes, normalize
+from utils.text.tokens import lowered, morphemes
 from utils.text.vocabulary import Vocabulary
 
 START_ID, END_ID = 2, 3
@@ -26,7 +26,7 @@ class Tokenizer:
     end: str = "<eos>"
 
     def __call__(self, sentence: str) -> list[str]:
-        return self.cut(normalize(sentence).lower().replace("\u2019", "'"))
+        return self.cut(lowered(sentence))
 
 
 CHARACTERS = Tokenizer(list, "".join, start="\t", end="\n")

@@ -3,12 +3,14 @@
 import logging
 import warnings
 
+from utils.training.adam import Adam
 from utils.training.batching import batches, predict, predict_steps
 from utils.training.progress import Progress
 from utils.training.schedules import WarmUpSchedule, warm_cosine
 from utils.training.scoring import ValidationF1, predict_tags, score_classifier, score_tagger
 
 __all__ = [
+    "Adam",
     "Progress",
     "ValidationF1",
     "WarmUpSchedule",

@@ -25,9 +25,10 @@ class Progress(keras.callbacks.Callback):
         self.seconds = 0.0
         self.step_losses: list[float] = []
         self.epochs: list[dict[str, float]] = []
+        self.epoch_ends: list[float] = []  # seconds from the start
 
     def on_train_begin(self, logs: Any = None) -> None:
-        self.step_losses, self.epochs = [], []
+        self.step_losses, self.epochs, self.epoch_ends = [], [], []
         self._start = time.perf_counter()
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
@@ -45,6 +46,7 @@ class Progress(keras.callbacks.Callback):
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
         self._bar.close()
         self.seconds = time.perf_counter() - self._start
+        self.epoch_ends.append(self.seconds)
         self.epochs.append({name: float(value) for name, value in logs.items()})
         if self.print_epochs:
             figures = (f"{_NAMES.get(name, name)} {logs[name]:.3f}" for name in sorted(logs))

@@ -126,8 +126,8 @@ def multi_head(dice: Dice) -> Worked:
     return Worked(
         [
             f"$d_{{model}}$ = {d}, 헤드 {heads}개인 트랜스포머의 인코더-디코더 어텐션입니다. "
-            f"원문은 {source}토큰, 디코더의 입력은 {target}토큰입니다. Q, K, V와 출력의 선형 "
-            "변환에는 모두 편향이 있습니다. 모양에서 배치 축은 뺍니다."
+            f"원문은 {source}토큰, 디코더의 입력은 {target}토큰입니다. Q, K, V와 출력을 만드는 "
+            "Dense에는 모두 편향이 있습니다. 모양에서 배치 축은 뺍니다."
         ],
         [
             Number("헤드 하나의 키의 차원", d_k),

@@ -33,7 +33,7 @@ def inputs(dice: Dice) -> Worked:
             Numbers("어텐션 마스크 (볼 수 있는 토큰이 1)", mask),
         ],
         [
-            "`[CLS]`는 입력의 맨 앞에 하나, `[SEP]`는 문장이 끝날 때마다 하나 붙입니다. "
+            "`[CLS]`는 입력의 맨 앞에 하나, `[SEP]`는 텍스트가 끝날 때마다 하나 붙입니다. "
             f"패딩 전의 토큰은 {real}개이므로 마지막 `[SEP]`의 위치는 {real - 1}입니다.",
             "첫 `[SEP]`까지가 세그먼트 0이고, 둘째 문장이 있으면 그 문장과 뒤의 `[SEP]`가 1입니다. "
             "어텐션 마스크는 특별 토큰까지 1이고 `[PAD]`만 0입니다.\n\n"
@@ -51,7 +51,7 @@ def embedding_parameters(dice: Dice) -> Worked:
     rows = (words, positions, 2)
     return Worked(
         [
-            f"단어 집합이 {words:,}개, 최대 길이가 {positions}토큰, 은닉 크기가 {width}차원인 작은 "
+            f"단어 집합이 {words:,}개, 최대 길이가 {positions}토큰, `d_model`이 {width}인 작은 "
             f"BERT에 특별 토큰을 포함해 {length}토큰인 입력 하나를 넣습니다. 세그먼트의 종류는 "
             "원래의 BERT와 같습니다."
         ],

@@ -36,7 +36,7 @@ def feature_map_size(dice: Dice) -> Worked:
         ],
         [Numbers("특성 맵의 (높이, 너비)", shape)],
         [
-            "축마다 ⌊(입력 − 커널 + 2×패딩) / 스트라이드⌋ + 1을 계산합니다. ⌊ ⌋는 내림입니다.",
+            "축마다 ⌊(입력 − 커널 + 2×패딩) / 스트라이드⌋ + 1을 계산합니다. ⌊ ⌋는 버림입니다.",
             _size_step("높이", height, kernel, stride, padding),
             _size_step("너비", width, kernel, stride, padding),
         ],
@@ -190,5 +190,5 @@ KINDS = (
     Kind("pooling", "09", "풀링", pooling),
     Kind("convolution-parameters", "09", "합성곱 층의 모양과 파라미터 수", conv2d_parameters),
     Kind("sentence-convolution", "10", "1D 합성곱과 맥스 풀링", sentence_convolution),
-    Kind("multi-kernel", "12", "여러 크기의 커널", multi_kernel),
+    Kind("multi-kernel", "12", "멀티 커널 1D CNN", multi_kernel),
 )

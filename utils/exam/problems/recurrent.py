@@ -10,7 +10,7 @@ from utils.exam.writing import bullets, vector
 # How many sets of (W, U, b) a cell holds, and why.
 _CELLS = {
     "SimpleRNN": (1, "SimpleRNN은 한 벌뿐이므로"),
-    "GRU": (3, "GRU는 게이트 둘과 후보 상태에 한 벌씩 쓰므로"),
+    "GRU": (3, "GRU는 게이트 둘과 후보 값에 한 벌씩 쓰므로"),
     "LSTM": (4, "LSTM은 게이트 셋과 후보 값에 한 벌씩 쓰므로"),
 }
 
@@ -111,7 +111,7 @@ def shapes(dice: Dice, is_tagger: bool = False) -> Worked:
 KINDS = (
     Kind("embedding", "01", "임베딩 층", embedding),
     Kind("rnn-parameters", "02", "RNN의 파라미터 수", partial(parameters, "SimpleRNN")),
-    Kind("rnn-shapes", "02", "순환 층의 출력 모양", shapes),
+    Kind("rnn-shapes", "02", "순환층의 출력 모양", shapes),
     Kind("gru-parameters", "05", "GRU의 파라미터 수", partial(parameters, "GRU")),
     Kind("lstm-parameters", "06", "LSTM의 파라미터 수", partial(parameters, "LSTM")),
     Kind(

@@ -36,7 +36,7 @@ def bpe_merges(dice: Dice) -> Worked | None:
         steps.append(
             f"{'쌍의 빈도를 단어의 빈도만큼 셉니다' if not steps else '다시 셉니다'}.\n\n"
             + table(["쌍", *map("+".join, met)], ["빈도", *frequencies])
-            + f"\n\n{'가장 잦은 쌍들 중 먼저 나오는' if is_tied else '가장 잦은'} 쌍은 "
+            + f"\n\n{'가장 흔한 쌍들 중 먼저 나오는' if is_tied else '가장 흔한'} 쌍은 "
             f"`{'+'.join(pair)}`입니다. 병합하면 {code(map(' '.join, counts.words))}입니다."
         )
     steps.append(
@@ -68,7 +68,7 @@ def bpe_encoding(dice: Dice) -> Worked | None:
     unknown = [piece for piece in pieces if piece not in model.pieces]
     return Worked(
         [
-            f"BPE가 글자 `{' '.join(sorted(model.alphabet))}`에서 시작해 병합 규칙 "
+            f"BPE가 글자 `{' '.join(sorted(model.alphabet))}`에서 시작해 병합 규칙을 "
             f"{code(map('+'.join, model.merges))}의 순서로 배웠습니다. 단어 끝 표시는 없습니다. "
             f"새 단어 `{word}`에 이 규칙을 적용하세요."
         ],
@@ -162,7 +162,7 @@ def wordpiece_score(dice: Dice) -> Worked | None:
             Number("WordPiece의 가장 높은 점수 (분수로)", top),
         ],
         [
-            f"BPE는 쌍의 빈도만 봅니다. 가장 잦은 쌍은 {'+'.join(by_count)}입니다.",
+            f"BPE는 쌍의 빈도만 봅니다. 가장 흔한 쌍은 {'+'.join(by_count)}입니다.",
             "WordPiece의 점수를 구합니다.\n\n" + bullets(lines),
             f"점수가 가장 높은 쌍은 {'+'.join(by_score)}입니다.",
         ],

@@ -187,5 +187,5 @@ KINDS = (
     Kind("bio-tags", "16", "BIO 태깅", bio_tags),
     Kind("precision-recall-f1", "16", "정밀도, 재현율, F1", precision_recall),
     Kind("entity-f1", "16", "개체 단위의 F1", entity_f1),
-    Kind("viterbi", "18", "비터비 알고리즘", viterbi),
+    Kind("viterbi", "18", "심화: 비터비 알고리즘", viterbi),
 )

@@ -93,7 +93,7 @@ def encoder_parameters(dice: Dice) -> Worked:
     return Worked(
         [
             f"$d_{{model}}$ = {d}, $d_{{ff}}$ = {d_ff}, 헤드 {heads}개인 트랜스포머 인코더 층을 "
-            f"{layers}개 쌓습니다. 모든 선형 변환에 편향이 있고 층 정규화마다 γ와 β가 있습니다. "
+            f"{layers}개 쌓습니다. 모든 Dense에 편향이 있고 층 정규화마다 γ와 β가 있습니다. "
             "임베딩은 세지 않습니다."
         ],
         [
@@ -103,7 +103,7 @@ def encoder_parameters(dice: Dice) -> Worked:
         ],
         [
             f"FFNN은 Dense 둘입니다. ({d}×{d_ff} + {d_ff}) + ({d_ff}×{d} + {d}) = {forward:,}",
-            f"어텐션은 Q, K, V와 출력의 변환 넷입니다. 4 × ({d}×{d} + {d}) = {attention:,}",
+            f"어텐션은 Q, K, V와 출력의 Dense 넷입니다. 4 × ({d}×{d} + {d}) = {attention:,}",
             f"층 정규화는 서브층마다 하나씩 둘이고, 각각 γ와 β가 {d}개씩입니다. "
             f"2 × 2 × {d} = {norms}",
             f"한 층은 {added((forward, attention, norms))} = {layer:,}개입니다. 층끼리 가중치를 "
@@ -143,5 +143,5 @@ KINDS = (
     Kind("positional-encoding", "28", "포지셔널 인코딩", positional_encoding),
     Kind("layer-normalization", "28", "층 정규화", layer_normalization),
     Kind("encoder-parameters", "28", "인코더 층의 파라미터 수", encoder_parameters),
-    Kind("learning-rate", "29", "학습률 스케줄", learning_rate),
+    Kind("learning-rate", "29", "학습률 스케줄러", learning_rate),
 )

@@ -1,0 +1,1 @@
+"""The textbook's recipes timed beside the lessons: `python -m benchmarks`."""
