@@ -147,7 +147,7 @@ def test_the_deck_has_every_question_and_trap_under_its_chapter(dlnlp, tmp_path)
     kinds = [tags[1] for _, tags in notes.values()]
     assert kinds.count("dlnlp::문제") == len(questions.bank())
     assert kinds.count("dlnlp::함정") == sum(len(digest.traps) for digest in DIGESTS)
-    assert f"{anki.DECK}::3장. 태깅 작업" in [deck["name"] for deck in decks.values()]
+    assert "딥러닝과 자연어처리::3장. 태깅 작업" in [deck["name"] for deck in decks.values()]
     for (front, back, lesson), (place, _) in notes.values():
         assert place == f"dlnlp::{course.find(lesson[-2:]).chapter[0]}장::{lesson[-2:]}"
         assert front.strip() and back.strip()

@@ -367,7 +367,7 @@ def bert_inputs(q):
 
 @solves("bert-embeddings", seeds=KERAS_SEEDS)
 def bert_embeddings(q):
-    words, positions, width, length = q.numbers("#개, 최대 길이가 #토큰.*?#차원.*?#토큰")
+    words, positions, width, length = q.numbers("#개, 최대 길이가 #토큰, `d_model`이 #인.*?#토큰")
     ids = keras.Input((length,), dtype="int32")
     total = layers.add([layers.Embedding(rows, width)(ids) for rows in (words, positions, 2)])
     return keras.Model(ids, total).count_params(), total.shape[1:]
