@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -15,6 +16,11 @@ from utils import course
 
 pytestmark = pytest.mark.slow
 PATIENCE_MS = 240_000
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +49,11 @@ def lab(tmp_path_factory):
         try:
             while server.poll() is None and not list(home.glob("runtime/jpserver-*-open.html")):
                 time.sleep(0.2)
-            yield json.loads(next(home.glob("runtime/jpserver-*.json")).read_bytes())
+            running = json.loads(next(home.glob("runtime/jpserver-*.json")).read_bytes())
+            # The files are written a moment before the server listens.
+            while server.poll() is None and not is_listening(running["port"]):
+                time.sleep(0.2)
+            yield running
         finally:
             server.terminate()
 
