@@ -35,10 +35,14 @@ with open({path!r}, "wb") as _file:
 """
 
 
+def final_score(recorded: list[scores.Score]) -> scores.Score:
+    """That of the model that the lesson arrives at, whether or not it is the best."""
+    return [score for score in recorded if not score.baseline][-1]
+
+
 def training(number: str, quick: bool) -> Comparison:
     recorded, peak_gb, waits, curves = _run(number, "probes.curves(globals())")
-    # The last model is the one that the lesson arrives at, whatever its test score.
-    final = [score for score in recorded if not score.baseline][-1]
+    final = final_score(recorded)
     curve = min(curves, key=lambda curve: abs(curve[-1][0] - final.train_seconds))
     ours = Side(curve[-1][0], final.value, peak_gb, curve)
     return Comparison(f"train {number}", in_new_process(_textbook, number, quick), ours, waits)

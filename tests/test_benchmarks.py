@@ -4,12 +4,14 @@ import json
 import subprocess
 import sys
 
+import nbformat
 import pytest
 
-from benchmarks import report, textbook
+from benchmarks import report, seeds, textbook
 from benchmarks.measuring import Comparison, Side
 from benchmarks.recipes import RECIPES
-from utils import settings
+from utils import course, scores, settings
+from utils.errors import CourseError
 
 
 def benchmark(*arguments):
@@ -41,6 +43,40 @@ def test_a_recipe_pads_to_its_length_and_never_trains_on_the_validation_rows(les
     assert len(task.held_out) == max(len(corpus.validation), round(recipe.held_out * rows))
     assert x.shape == (len(y), recipe.length)
     assert task.model()(x[:2]).shape[:-1] == y[:2].shape
+
+
+def another_run(folder, value=0.0, **run):
+    """Lesson 06 as if it had been run again, with every score at `value`."""
+    lesson = course.find("06")
+    notebook = nbformat.read(lesson.path, 4)
+    notebook.metadata.dlnlp.update(run)
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
+        output.get("data", {}).get(scores.MIME_TYPE, {})["value"] = value
+    folder.mkdir()
+    nbformat.write(notebook, folder / lesson.path.name)
+    return folder
+
+
+def test_seeds_are_tabulated_for_the_last_model(tmp_path):
+    folders = [another_run(tmp_path / "a", 70, seed=7), another_run(tmp_path / "b", 80, seed=3)]
+    header, _, row = seeds.table(folders).splitlines()
+    saved = course.find("06").scores()[-1]
+    assert "| seed 42 | seed 7 | seed 3 | mean |" in header
+    mean = (saved.value + 150) / 3
+    assert row == f"| 06 | {saved.model} | {saved.value:.2f} | 70.00 | 80.00 | {mean:.2f} |"
+
+
+@pytest.mark.parametrize(
+    ("run", "cause"),
+    [
+        ({"seed": 42}, "same seed"),
+        ({"seed": 1, "size": "sample"}, "size"),
+        ({"seed": 1, "code_hash": "old"}, "code_hash"),
+    ],
+)
+def test_a_run_that_differs_by_more_or_less_than_its_seed_is_refused(run, cause, tmp_path):
+    with pytest.raises(CourseError, match=cause):
+        seeds.table([another_run(tmp_path / "a", **run)])
 
 
 def test_an_unknown_part_is_refused():
