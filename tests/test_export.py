@@ -81,6 +81,18 @@ def test_a_malformed_trap_or_equation_is_refused_not_dropped(tmp_path):
         markup.mathml(r"\frac{1}{", is_display=False)
 
 
+@pytest.mark.parametrize(
+    ("latex", "count"),
+    [
+        (r"a \leftarrow b, \quad c = \left\lfloor d \right\rfloor", 2),
+        (r"\left\lfloor a \quad b \right\rfloor", 1),
+        (r"\begin{cases} a \quad b \end{cases}", 1),
+    ],
+)
+def test_a_line_of_equations_wraps_only_outside_brackets(latex, count):
+    assert markup.mathml(latex, is_display=True).count("<math") == count
+
+
 def test_every_taught_lesson_gives_its_summary_and_all_its_traps():
     assert len(DIGESTS) >= 30
     for digest in DIGESTS:

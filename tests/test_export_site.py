@@ -128,6 +128,16 @@ def test_no_page_is_wider_than_a_phone(phone, address):
 
 
 @pytest.mark.slow
+def test_no_code_is_cut_off_on_a_laptop(browser, address):
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.goto(address + page_of(course.find("37")))
+    hidden = page.locator(".highlight-python pre").evaluate_all(
+        "blocks => blocks.map(e => e.scrollWidth - e.clientWidth)"
+    )
+    assert set(hidden) == {0}
+
+
+@pytest.mark.slow
 def test_a_reader_searches_opens_a_lesson_and_unfolds_an_answer(phone, address):
     phone.goto(address)
     phone.get_by_role("searchbox", name="검색어").fill("교착어가")

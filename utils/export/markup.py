@@ -12,12 +12,14 @@ from utils.errors import CourseError
 
 _CONVERTER = LatexToMathML(fancy_error=False)
 _GAP = re.compile(r",?\s*\\q?quad\b")
+_OPENING, _CLOSING = re.compile(r"\\(?:begin|left)\b"), re.compile(r"\\(?:end|right)\b")
 
 
 def pieces(latex: str, is_display: bool) -> list[str]:
     """The equations that share a displayed line. A browser can wrap only between them."""
-    is_nested = any(opening in latex for opening in (r"\begin", r"\left(", r"\left[", r"\left\{"))
-    return _GAP.split(latex) if is_display and not is_nested else [latex]
+    parts = _GAP.split(latex)
+    stand_alone = all(len(_OPENING.findall(p)) == len(_CLOSING.findall(p)) for p in parts)
+    return parts if is_display and stand_alone else [latex]
 
 
 def mathml(latex: str, is_display: bool) -> str:

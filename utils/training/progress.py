@@ -22,10 +22,13 @@ class Progress(keras.callbacks.Callback):
     def __init__(self, print_epochs: bool = True) -> None:
         super().__init__()
         self.print_epochs = print_epochs
-        self.seconds = 0.0
         self.step_losses: list[float] = []
         self.epochs: list[dict[str, float]] = []
         self.epoch_ends: list[float] = []  # seconds from the start
+
+    @property
+    def seconds(self) -> float:
+        return self.epoch_ends[-1] if self.epoch_ends else 0.0
 
     def on_train_begin(self, logs: Any = None) -> None:
         self.step_losses, self.epochs, self.epoch_ends = [], [], []
@@ -45,8 +48,7 @@ class Progress(keras.callbacks.Callback):
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
         self._bar.close()
-        self.seconds = time.perf_counter() - self._start
-        self.epoch_ends.append(self.seconds)
+        self.epoch_ends.append(time.perf_counter() - self._start)
         self.epochs.append({name: float(value) for name, value in logs.items()})
         if self.print_epochs:
             figures = (f"{_NAMES.get(name, name)} {logs[name]:.3f}" for name in sorted(logs))
