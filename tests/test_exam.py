@@ -41,7 +41,7 @@ def test_a_seed_fixes_the_exam():
 def test_a_seed_gives_the_same_calculations_on_every_python():
     """Changing a kind changes this on purpose. Changing the version of Python must not."""
     printed = paper.records(exam.draw(1, 5 * len(exam.KINDS), only="calculation"))
-    assert sha256(json.dumps(printed).encode()).hexdigest()[:16] == "246a22d4b46b6164"
+    assert sha256(json.dumps(printed).encode()).hexdigest()[:16] == "e47a7239407770e0"
 
 
 @pytest.mark.parametrize("chapters", [[1], [4], [7], [2, 6], list(exam.CHAPTERS)], ids=str)

@@ -14,8 +14,14 @@ SHOWN_TOKENS = 60
 SHOWN_CLASSES = 3
 MAPPED_TOKENS = 30
 EMPTY_SENTENCE = "문장이 비어 있습니다. 한 단어 이상 입력해 주세요."
-ENTITY_COLOURS = {"PER": BLUE, "ORG": ORANGE, "LOC": GREEN, "MISC": PURPLE}
-ENTITY_COLOURS |= {"PS": BLUE, "OG": ORANGE, "LC": GREEN, "DT": PURPLE, "TI": PURPLE, "QT": GREY}
+# One colour for a kind of entity, as CoNLL, KLUE, NLTK and the lessons' examples name it.
+ENTITY_COLOURS = {
+    **dict.fromkeys(["PER", "PS", "PERSON", "사람"], BLUE),
+    **dict.fromkeys(["ORG", "OG", "ORGANIZATION", "조직"], ORANGE),
+    **dict.fromkeys(["LOC", "LC", "LOCATION", "GPE"], GREEN),
+    **dict.fromkeys(["MISC", "DT", "TI", "시간"], PURPLE),
+    "QT": GREY,
+}
 _CHIP = "padding: 1px 5px; border-radius: 4px; border: 1px {line} {colour}"
 
 

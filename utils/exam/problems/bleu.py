@@ -40,7 +40,7 @@ def clipped_precision(dice: Dice) -> Worked | None:
     found = [metrics.clipped_precision(candidate, references, n) for n in (1, 2)]
     if not 5 <= len(candidate) <= 7 or found[0][0] == plain:
         return None
-    steps = [f"참조 중 어디에든 있는 단어를 모두 세면 {ratio(plain, len(candidate))}입니다."]
+    steps = [f"어느 한 참조에라도 있는 단어를 모두 세면 {ratio(plain, len(candidate))}입니다."]
     for n, name in ((1, "유니그램"), (2, "바이그램")):
         rows = []
         for gram, count in metrics.ngrams(candidate, n).items():
