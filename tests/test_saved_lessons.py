@@ -120,4 +120,5 @@ def test_the_documented_scores_are_the_saved_ones():
         own = [score for score in course.find(number).scores() if not score.baseline]
         best = max(own, key=lambda score: score.value)
         assert float(neural) == best.value
+        assert f"| {number} | {best.model} | {neural} |" in results, "run: benchmarks.seeds"
         assert float(simple) == max(s.value for s in baselines if s.corpus == best.corpus)
