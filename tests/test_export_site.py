@@ -128,10 +128,10 @@ def test_no_page_is_wider_than_a_phone(phone, address):
 
 
 @pytest.mark.slow
-def test_no_code_is_cut_off_on_a_laptop(browser, address):
+def test_no_code_or_output_is_cut_off_on_a_laptop(browser, address):
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.goto(address + page_of(course.find("37")))
-    hidden = page.locator(".highlight-python pre").evaluate_all(
+    hidden = page.locator(".highlight pre").evaluate_all(
         "blocks => blocks.map(e => e.scrollWidth - e.clientWidth)"
     )
     assert set(hidden) == {0}
